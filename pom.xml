@@ -213,5 +213,13 @@
         </plugins>
       </build>
     </profile>
+    <!-- Needs the servers that acceptance/install.sh installs. -->
+    <profile>
+      <id>real-servers</id>
+      <modules>
+        <module>fixtures/sdk-1</module>
+        <module>acceptance</module>
+      </modules>
+    </profile>
   </profiles>
 </project>

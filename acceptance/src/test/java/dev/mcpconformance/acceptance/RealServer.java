@@ -1,0 +1,121 @@
+package dev.mcpconformance.acceptance;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Servers that others wrote, and how to start them once {@code acceptance/install.sh} has run. */
+enum RealServer {
+    EVERYTHING("server-everything 2026.8.31"),
+    MEMORY("server-memory 2026.8.31"),
+    TYPESCRIPT_SDK("TypeScript SDK 2.6.0"),
+    JAVA_SDK_CLASSIC("Java SDK 2.2.0, classic"),
+    JAVA_SDK_MODERN("Java SDK 2.2.0, modern"),
+    JAVA_SDK_1("Java SDK 1.1.0"),
+    PYTHON_SDK("Python SDK 1.28.1");
+
+    /** A command and the URL that it serves, both with the kit's {@code {port}} placeholder. */
+    record HttpLaunch(List<String> command, String url) {}
+
+    private final String displayName;
+
+    RealServer(String displayName) {
+        this.displayName = displayName;
+    }
+
+    List<String> stdioCommand() {
+        return switch (this) {
+            case EVERYTHING -> List.of("node", npmServer("server-everything"), "stdio");
+            case MEMORY -> List.of("node", npmServer("server-memory"));
+            case TYPESCRIPT_SDK -> List.of("node", installed("fixtures/node/sdk-server.mjs"));
+            case JAVA_SDK_CLASSIC -> java("sdk", "dev.mcpconformance.fixtures.sdk.ClassicServer");
+            case JAVA_SDK_MODERN -> java("sdk", "dev.mcpconformance.fixtures.sdk.ModernServer");
+            case JAVA_SDK_1 -> java("sdk-1", "dev.mcpconformance.fixtures.sdk1.Sdk1Server");
+            case PYTHON_SDK ->
+                List.of(installed("fixtures/python/target/env/bin/python"), installed("fixtures/python/sdk_server.py"));
+        };
+    }
+
+    /** What to pass with {@code --env}. Without it, server-memory keeps its file inside node_modules. */
+    Map<String, String> environment() {
+        return this == MEMORY
+                ? Map.of(
+                        "MEMORY_FILE_PATH",
+                        checkout().resolve("acceptance/target/memory.jsonl").toString())
+                : Map.of();
+    }
+
+    Optional<HttpLaunch> streamableHttp() {
+        return switch (this) {
+            case EVERYTHING -> Optional.of(everythingOnLoopback("streamableHttp", "/mcp"));
+            case MEMORY, JAVA_SDK_1 -> Optional.empty();
+            case TYPESCRIPT_SDK, JAVA_SDK_CLASSIC, JAVA_SDK_MODERN, PYTHON_SDK ->
+                Optional.of(new HttpLaunch(
+                        Stream.concat(stdioCommand().stream(), Stream.of("--http", "{port}"))
+                                .toList(),
+                        url("/mcp")));
+        };
+    }
+
+    /** The HTTP+SSE transport of 2024-11-05. */
+    Optional<HttpLaunch> httpWithSse() {
+        return this == EVERYTHING ? Optional.of(everythingOnLoopback("sse", "/sse")) : Optional.empty();
+    }
+
+    @Override
+    public String toString() {
+        return displayName;
+    }
+
+    private static HttpLaunch everythingOnLoopback(String mode, String path) {
+        String shim = installed("fixtures/node/loopback.cjs");
+        return new HttpLaunch(
+                List.of("node", "-r", shim, npmServer("server-everything"), mode, "--port", "{port}"), url(path));
+    }
+
+    private static String url(String path) {
+        return "http://127.0.0.1:{port}" + path;
+    }
+
+    private static String npmServer(String name) {
+        return installed("fixtures/node/node_modules/@modelcontextprotocol/" + name + "/dist/index.js");
+    }
+
+    private static List<String> java(String module, String mainClass) {
+        String target = "fixtures/" + module + "/target/";
+        try {
+            String libraries = Files.readString(Path.of(installed(target + "classpath.txt")))
+                    .strip();
+            return List.of(
+                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                    // A run starts many short-lived JVMs.
+                    "-XX:TieredStopAtLevel=1",
+                    "-XX:+UseSerialGC",
+                    "-cp",
+                    installed(target + "classes") + File.pathSeparator + libraries,
+                    mainClass);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String installed(String relativePath) {
+        Path path = checkout().resolve(relativePath);
+        if (!Files.exists(path)) {
+            throw new IllegalStateException(
+                    path + " is missing. Run acceptance/install.sh, then mvn verify -Preal-servers.");
+        }
+        return path.toString();
+    }
+
+    private static Path checkout() {
+        return Path.of(Objects.requireNonNull(System.getProperty("checkout"), "the system property checkout"));
+    }
+}
