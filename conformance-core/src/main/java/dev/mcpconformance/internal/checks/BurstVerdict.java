@@ -1,0 +1,88 @@
+package dev.mcpconformance.internal.checks;
+
+import dev.mcpconformance.internal.diagnosis.Faults;
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.ledger.Fate;
+import dev.mcpconformance.internal.ledger.IdChange;
+import dev.mcpconformance.internal.result.Finding;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** What the fates of a burst's requests amount to: hundreds of lost replies are one finding. */
+record BurstVerdict(List<Exchange> requests, String advice) {
+    private static final Set<IdChange> MIX_UPS = Set.of(
+            IdChange.ANOTHER_REQUEST,
+            IdChange.PREVIOUS,
+            IdChange.CONSTANT,
+            IdChange.COUNTER,
+            IdChange.UNRELATED,
+            IdChange.DROPPED);
+
+    List<Finding> findings() {
+        List<Finding> findings = new ArrayList<>();
+        lost().ifPresent(findings::add);
+        for (Exchange request : requests) {
+            Faults.changedId(request)
+                    .map(finding -> isMixUp(request) ? mixUp(finding, request) : finding)
+                    .ifPresent(findings::add);
+            if (request.isAnswered()) {
+                Faults.silence(request).ifPresent(findings::add);
+            }
+        }
+        return findings;
+    }
+
+    private static boolean isMixUp(Exchange request) {
+        return request.fate() instanceof Fate.IdChanged changed && MIX_UPS.contains(changed.change());
+    }
+
+    private Finding mixUp(Finding finding, Exchange request) {
+        return finding.withCause("With " + requests.size()
+                        + " requests in flight, no reply carried this request's id, and this one was left over."
+                        + " Keep each id with its own request, not in state that requests share.")
+                .telling("id/" + request.id().type());
+    }
+
+    private Optional<Finding> lost() {
+        List<Exchange> lost = requests.stream()
+                .filter(request ->
+                        !request.isAnswered() && Faults.silence(request).isPresent())
+                .toList();
+        if (lost.isEmpty()) {
+            return Optional.empty();
+        }
+        Exchange first = lost.get(0);
+        String then = first.fate() instanceof Fate.Died died
+                ? ", and the server " + died.ending().how()
+                : "";
+        String cause = lost.size() + " of " + requests.size() + " requests in flight together got no reply" + then
+                + ". Each is served when it is sent alone. " + advice;
+        List<Exchange> ofThatType = requests.stream()
+                .filter(request -> request.id().type().equals(first.id().type()))
+                .toList();
+        boolean followsTheType = lost.equals(ofThatType);
+        String story = followsTheType ? Faults.idStory(first, "unanswered") : "concurrency/lost";
+        return Faults.silence(first).map(finding -> finding.withCause(cause).telling(story));
+    }
+
+    /** Any order passes. This only says what was seen. */
+    static String reordering(List<Exchange> requests) {
+        List<Exchange> inOrderSent = requests.stream()
+                .filter(Exchange::isAnswered)
+                .sorted(Comparator.comparing(request -> request.sent().nanos()))
+                .toList();
+        long latest = Long.MIN_VALUE;
+        int overtook = 0;
+        for (Exchange request : inOrderSent) {
+            long arrival = request.reply().orElseThrow().frame().nanos();
+            overtook += arrival < latest ? 1 : 0;
+            latest = Math.max(latest, arrival);
+        }
+        return overtook == 0
+                ? "All " + inOrderSent.size() + " replies came in order."
+                : overtook + " of " + inOrderSent.size() + " replies overtook an earlier request.";
+    }
+}

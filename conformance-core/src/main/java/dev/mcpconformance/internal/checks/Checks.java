@@ -1,0 +1,21 @@
+package dev.mcpconformance.internal.checks;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Every check, in the order of the reports. Of two checks that meet the same fault, the earlier one reports it. */
+public final class Checks {
+    public static final List<Check> ALL = Stream.of(
+                    LifecycleChecks.ALL,
+                    ToolChecks.ALL,
+                    IdChecks.ALL,
+                    VersionChecks.ALL,
+                    ErrorChecks.ALL,
+                    StdioChecks.ALL,
+                    ConcurrencyChecks.ALL,
+                    NotificationChecks.ALL)
+            .flatMap(List::stream)
+            .toList();
+
+    private Checks() {}
+}

@@ -1,0 +1,118 @@
+package dev.mcpconformance.internal.checks;
+
+import static dev.mcpconformance.internal.checks.Check.check;
+
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.probe.Halt;
+import dev.mcpconformance.internal.probe.Probe;
+import dev.mcpconformance.internal.probe.Question;
+import dev.mcpconformance.internal.probe.Sample;
+import dev.mcpconformance.internal.probe.ToolSurvey;
+import dev.mcpconformance.internal.transport.Delivery;
+import dev.mcpconformance.internal.wire.Id;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Many requests in flight. Each id must come back once, with its own answer, in any order. */
+final class ConcurrencyChecks {
+    private static final int HUNDREDS = 300;
+    private static final int TWINS = 12;
+    private static final int QUICK_ONES = 12;
+    private static final int LONG_REPLIES = 24;
+    private static final int LONG_ID = 12_000;
+    private static final Duration NOTICEABLE = Duration.ofMillis(20);
+
+    static final List<Check> ALL = List.of(
+            burst("concurrency.one-write", "Hundreds of requests in one write each get their own answer")
+                    .run(server -> Burst.of(server, Burst.everything(server))
+                            .sendUpTo(HUNDREDS, Delivery.ONE_WRITE)
+                            .judge()),
+            burst("concurrency.many-writes", "Hundreds of requests in many writes each get their own answer")
+                    .run(server -> Burst.of(server, Burst.everything(server))
+                            .sendUpTo(HUNDREDS, Delivery.WRITE_EACH)
+                            .judge()),
+            burst("concurrency.tool-calls", "Hundreds of tool calls at once each get their own answer")
+                    .detail("Tool calls often run on other threads, and race to write their replies.")
+                    .run(server -> {
+                        server.requireCapability("tools");
+                        Burst.of(server, Burst.toolCalls(server))
+                                .sendUpTo(HUNDREDS, Delivery.ONE_WRITE)
+                                .judge();
+                    }),
+            burst("concurrency.twin-ids", "The ids 1 and \"1\" in flight together are two requests")
+                    .run(ConcurrencyChecks::twins),
+            burst("concurrency.slow-then-quick", "Quick requests that overtake a slow call keep their ids")
+                    .detail("Uses the --slow-tool, or else the slowest tool that is safe to call.")
+                    .run(ConcurrencyChecks::slowThenQuick),
+            burst("concurrency.slow-reader", "Long replies stay whole when the client reads slowly")
+                    .detail(
+                            "Long ids make the replies long. The kit stops reading for a moment, so that the server's writes block.")
+                    .run(server -> {
+                        server.require("string ids");
+                        Burst burst = Burst.of(server, Burst.everything(server));
+                        server.pauseReading(Duration.ofMillis(60));
+                        burst.send(
+                                        IntStream.range(0, LONG_REPLIES)
+                                                .mapToObj(n -> Id.of("long" + n + IdChecks.counting(LONG_ID)))
+                                                .toList(),
+                                        Delivery.ONE_WRITE)
+                                .judge();
+                    }));
+
+    private ConcurrencyChecks() {}
+
+    private static Check.Builder burst(String id, String title) {
+        return check(id, title).verifies("response.one-per-request", "id.echo");
+    }
+
+    private static void twins(Probe server) {
+        server.require("string ids");
+        server.require("integer ids");
+        List<Sample> tools = server.survey().tools().succeeded();
+        Burst burst = Burst.of(server, tools.size() > 1 ? tools : Burst.everything(server));
+        List<Id> ids = IntStream.range(0, TWINS)
+                .map(n -> n == 0 ? 1 : 500 + 10 * n)
+                .mapToObj(n -> n % 20 == 0
+                        ? List.of(Id.of(Integer.toString(n)), Id.of(n))
+                        : List.of(Id.of(n), Id.of(Integer.toString(n))))
+                .filter(pair -> pair.stream().noneMatch(server.session()::hasSpent))
+                .flatMap(List::stream)
+                .toList();
+        burst.send(ids, Delivery.ONE_WRITE)
+                .advising(
+                        "Ids that differ only in type were in flight together. Do not key a table of requests by the id's text.")
+                .judge();
+    }
+
+    private static void slowThenQuick(Probe server) {
+        server.requireCapability("tools");
+        ToolSurvey tools = server.survey().tools();
+        Burst burst = Burst.of(
+                server,
+                Burst.everything(server).stream().filter(Sample::isCheap).toList());
+        Optional<Question> named = tools.namedSlow();
+        Optional<Sample> slowest = tools.succeeded().stream()
+                .filter(sample -> !sample.isLarge() && sample.latency().compareTo(NOTICEABLE) > 0)
+                .max(Comparator.comparing(Sample::latency));
+        if (named.isPresent()) {
+            Exchange slow = burst.overtake(named.get(), QUICK_ONES);
+            if (server.awaitSlow(slow) && !slow.isSuccess()) {
+                tools.reportUnsuccessful(slow);
+            }
+        } else if (slowest.isPresent()
+                && (slowest.get().isSlow() || tools.outlasting().isEmpty())) {
+            burst.overtake(slowest.get().question(), QUICK_ONES);
+        } else {
+            Question outlasting = tools.outlasting()
+                    .orElseThrow(() -> Halt.skip("No slow tool is known. Name one with --slow-tool NAME=JSON."));
+            Exchange slow = burst.overtake(outlasting, QUICK_ONES);
+            if (!slow.isAnswered()) {
+                server.cancel(slow);
+            }
+        }
+        burst.awaitAll().judge();
+    }
+}

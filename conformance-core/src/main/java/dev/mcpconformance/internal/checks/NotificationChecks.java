@@ -1,0 +1,137 @@
+package dev.mcpconformance.internal.checks;
+
+import static dev.mcpconformance.internal.checks.Check.check;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.diagnosis.Faults;
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.probe.CodePath;
+import dev.mcpconformance.internal.probe.Halt;
+import dev.mcpconformance.internal.probe.Probe;
+import dev.mcpconformance.internal.probe.Sample;
+import dev.mcpconformance.internal.spec.Era;
+import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.wire.Id;
+import dev.mcpconformance.internal.wire.Json;
+import java.util.ArrayList;
+import java.util.List;
+
+/** No notification draws a reply. */
+final class NotificationChecks {
+    private static final String UNKNOWN = "notifications/conformance/no-such-thing";
+    private static final int IN_A_BURST = 30;
+
+    static final List<Check> ALL = List.of(
+            silent("notification.initialized", "notifications/initialized")
+                    .in(Era.HANDSHAKE)
+                    .run(server -> server.expectSilence(
+                            server.session().initialized().stream().toList(), Verdict.FAIL)),
+            silent("notification.cancelled", "notifications/cancelled")
+                    .detail("Names a request that has been answered, as happens when the two cross.")
+                    .verifies("notification.no-reply", "cancel.race")
+                    .run(server -> {
+                        Exchange answered =
+                                server.ask(server.survey().on(CodePath.RESULT).question());
+                        server.notifyAndExpectSilence(
+                                "notifications/cancelled", cancelling(answered.id()), Verdict.FAIL);
+                    }),
+            silent("notification.progress", "notifications/progress")
+                    .detail("The token is one that the server never gave, so a crash only warns.")
+                    .in(Era.HANDSHAKE)
+                    .run(server -> server.notifyAndExpectSilence(
+                            "notifications/progress",
+                            Json.object().put("progressToken", "conformance").put("progress", 1),
+                            Verdict.WARN)),
+            silent("notification.roots-changed", "notifications/roots/list_changed")
+                    .detail("The kit declares the roots capability, and answers roots/list.")
+                    .verifies("notification.no-reply", "roots.list-changed")
+                    .in(Era.HANDSHAKE)
+                    .run(server -> server.notifyAndExpectSilence(
+                            "notifications/roots/list_changed", Json.object(), Verdict.FAIL)),
+            silent("notification.task-status", "notifications/tasks/status")
+                    .detail(
+                            "The kit declares the tasks capability for it. The task is one that the server never asked for, so a crash only warns.")
+                    .in(revision -> revision == Revision.V2025_11_25)
+                    .opening(CodePath.TOOL_ERROR, opening -> opening.declaring("tasks", Json.object()))
+                    .run(NotificationChecks::taskStatus),
+            silent("notification.unknown", "An unknown notification").run(server -> {
+                server.notifyAndExpectSilence(UNKNOWN, Json.object(), Verdict.FAIL);
+                server.notifyAndExpectSilence(
+                        "conformance/no-such-thing", Json.object().put("id", 5), Verdict.FAIL);
+            }),
+            silent("notification.request-method", "A request's method without an id")
+                    .run(server -> {
+                        List<Sample> samples = new ArrayList<>(server.survey().samples().stream()
+                                .filter(Sample::isSuccess)
+                                .toList());
+                        server.survey().tools().unknownToolCalls().stream()
+                                .findFirst()
+                                .ifPresent(samples::add);
+                        server.survey().tools().succeeded().stream()
+                                .filter(Sample::isCheap)
+                                .findFirst()
+                                .ifPresent(samples::add);
+                        if (samples.isEmpty()) {
+                            throw Halt.skip("The server served no request whose method could be used.");
+                        }
+                        for (Sample sample : samples) {
+                            server.require("notifications");
+                            server.expectSilence(
+                                    List.of(server.send(server.request(sample.question(), Id.ABSENT))), Verdict.FAIL);
+                        }
+                    }),
+            silent("notification.in-burst", "A notification between requests in one write")
+                    .run(NotificationChecks::inBurst));
+
+    private NotificationChecks() {}
+
+    private static Check.Builder silent(String id, String what) {
+        return check(id, what + " draws no reply")
+                .verifies("notification.no-reply")
+                .at(Check.Stage.EARLY);
+    }
+
+    private static ObjectNode cancelling(Id id) {
+        ObjectNode params = Json.object();
+        params.set("requestId", id.json());
+        return params.put("reason", "No longer needed");
+    }
+
+    private static void taskStatus(Probe server) {
+        Exchange opening = server.opened().handshake();
+        if (!server.opened().isAccepted()) {
+            server.expect(opening, Faults::silence);
+            opening.reply()
+                    .ifPresent(refusal -> server.fail(
+                            "The server refused a client that declares the tasks capability. Ignore capabilities that the server has no use for.",
+                            opening));
+            return;
+        }
+        ObjectNode task = Json.object()
+                .put("taskId", "conformance")
+                .put("status", "completed")
+                .put("ttl", 1000);
+        task.put("createdAt", "2025-01-02T03:04:05Z").put("lastUpdatedAt", "2025-01-02T03:04:05Z");
+        server.require("notifications");
+        Exchange sent = server.send(server.session().notification("notifications/tasks/status", task));
+        server.expectSilenceBriefly(List.of(sent), Verdict.WARN);
+    }
+
+    private static void inBurst(Probe server) {
+        server.require("notifications");
+        Burst burst = Burst.of(server, Burst.everything(server));
+        List<Exchange> notifications = new ArrayList<>();
+        burst.sendBetween(
+                IN_A_BURST,
+                index -> server.session()
+                        .notification(
+                                index % 2 == 0 ? UNKNOWN : "notifications/cancelled",
+                                index % 2 == 0 ? Json.object() : cancelling(server.plainId())),
+                notifications::add);
+        if (server.isServing()) {
+            server.expectSilence(notifications, Verdict.FAIL);
+        }
+        burst.judge();
+    }
+}

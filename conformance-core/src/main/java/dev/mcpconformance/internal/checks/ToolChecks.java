@@ -1,0 +1,90 @@
+package dev.mcpconformance.internal.checks;
+
+import static dev.mcpconformance.internal.checks.Check.check;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcpconformance.internal.diagnosis.Exhibits;
+import dev.mcpconformance.internal.diagnosis.Faults;
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.probe.Halt;
+import dev.mcpconformance.internal.probe.Question;
+import dev.mcpconformance.internal.probe.Sample;
+import dev.mcpconformance.internal.probe.ToolSurvey;
+import dev.mcpconformance.internal.result.Evidence;
+import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.wire.Excerpts;
+import dev.mcpconformance.internal.wire.Json;
+import dev.mcpconformance.internal.wire.Message;
+import java.util.List;
+import java.util.Optional;
+
+/** Listing and calling tools. */
+final class ToolChecks {
+    static final List<Check> ALL = List.of(
+            check("tools.list", "tools/list is answered with an array of tools")
+                    .verifies("tools.list-result", "tools.list-answered", "response.one-per-request")
+                    .run(server -> {
+                        server.requireCapability("tools");
+                        Exchange listing = server.survey()
+                                .toolListing()
+                                .orElseThrow(() -> Halt.skip("The server did not get as far as tools/list."));
+                        server.expect(listing, ToolChecks::judgeListing);
+                    }),
+            check("tools.call", "A tool call that succeeds has content")
+                    .detail(
+                            "Calls the named tools, and those that declare readOnlyHint: true and openWorldHint: false.")
+                    .verifies("tools.call-result")
+                    .run(server -> {
+                        ToolSurvey tools = server.survey().tools();
+                        List<Sample> succeeded = tools.succeeded();
+                        server.requireCapability("tools");
+                        if (succeeded.isEmpty()) {
+                            throw Halt.skip("No tool call succeeded. " + tools.hint());
+                        }
+                        succeeded.stream()
+                                .filter(ToolChecks::lacksContent)
+                                .findFirst()
+                                .ifPresent(sample -> server.report(Finding.fail(
+                                        "result.content of " + sample.question().label() + " is "
+                                                + Json.describe(sample.answer().path("content"))
+                                                + ". It must be an array, even beside structuredContent.",
+                                        List.of(Evidence.of("result", Excerpts.of(sample.answer()))))));
+                    }),
+            check("tools.unknown", "A call of an unknown tool gets a JSON-RPC error")
+                    .see("server/tools#error-handling")
+                    .run(server -> {
+                        server.requireCapability("tools");
+                        Exchange call = server.ask(Question.unknownTool(0));
+                        if (call.result().isObject()) {
+                            String how = call.isSuccess() ? "a successful result" : "a result with isError";
+                            server.warn(
+                                    "A tool that does not exist got " + how
+                                            + ", as if it had run. Answer with error -32602.",
+                                    call);
+                        }
+                    }));
+
+    private ToolChecks() {}
+
+    private static Optional<Finding> judgeListing(Exchange listing) {
+        if (listing.reply().filter(Message::isError).isPresent()) {
+            return Optional.of(Finding.fail(
+                    "The server declares tools, and refused tools/list. Answer with the list, even if it is empty.",
+                    Exhibits.of(listing)));
+        }
+        JsonNode tools = listing.result().path("tools");
+        if (listing.result().isObject() && !tools.isArray()) {
+            return Optional.of(Finding.fail(
+                            "result.tools is " + Json.describe(tools) + ". It must be an array.", Exhibits.of(listing))
+                    .breaking("tools.list-result"));
+        }
+        return Faults.silence(listing);
+    }
+
+    private static boolean lacksContent(Sample call) {
+        boolean isFinal = call.answer().path("resultType").asText("complete").equals("complete");
+        return call.answer().isObject()
+                && isFinal
+                && !call.answer().path("content").isArray();
+    }
+}

@@ -1,0 +1,80 @@
+package dev.mcpconformance.internal.checks;
+
+import static dev.mcpconformance.internal.checks.Check.check;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.diagnosis.Exhibits;
+import dev.mcpconformance.internal.diagnosis.Faults;
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.probe.CodePath;
+import dev.mcpconformance.internal.probe.Question;
+import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.spec.Era;
+import dev.mcpconformance.internal.spec.ErrorCode;
+import dev.mcpconformance.internal.spec.MetaKey;
+import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.wire.Excerpts;
+import dev.mcpconformance.internal.wire.Json;
+import dev.mcpconformance.internal.wire.Message;
+import java.util.List;
+import java.util.Optional;
+
+/** Versions that do not exist. */
+final class VersionChecks {
+    private static final String FUTURE = "2098-01-01";
+    private static final String PAST = "1900-01-01";
+
+    /** Never published as a revision, though early SDKs speak it. */
+    private static final String PRE_RELEASE = "2024-10-07";
+
+    static final List<Check> ALL = List.of(
+            check("version.counter-offer", "initialize with an unknown version is answered with a real one")
+                    .verifies("version.counter-offer")
+                    .in(Era.HANDSHAKE)
+                    .opening(CodePath.TOOL_ERROR, opening -> opening.offering(FUTURE))
+                    .run(server -> {
+                        Exchange opening = server.opened().handshake();
+                        server.expect(opening, Faults::silence);
+                        if (opening.reply().filter(Message::isError).isPresent()) {
+                            server.warn(
+                                    "The server refused a version that it does not know, so a newer client cannot connect. Answer with the newest version that it supports.",
+                                    opening);
+                        }
+                        judgeAgreedVersion(opening).ifPresent(server::report);
+                    }),
+            check("version.unsupported", "A request in an unknown version gets error -32022")
+                    .detail("Sent after valid requests, since each request stands alone.")
+                    .verifies("version.unsupported-error", "stateless.no-prior-context")
+                    .in(Era.STATELESS)
+                    .run(server -> {
+                        Question usual = server.survey().on(CodePath.RESULT).question();
+                        Exchange request = server.ask(usual.withMeta(MetaKey.PROTOCOL_VERSION, TextNode.valueOf(PAST)));
+                        if (request.reply()
+                                .filter(reply -> reply.isIntact() && !reply.hasErrorCode(ErrorCode.UNSUPPORTED_VERSION))
+                                .isPresent()) {
+                            server.fail(
+                                    "A request in version " + PAST
+                                            + " must get error -32022. Check the version of each request, not only of the first.",
+                                    request);
+                        }
+                    }));
+
+    private VersionChecks() {}
+
+    static Optional<Finding> judgeAgreedVersion(Exchange initialize) {
+        String version = initialize.result().path("protocolVersion").textValue();
+        if (version == null
+                || Revision.of(version)
+                        .filter(known -> known.era() == Era.HANDSHAKE)
+                        .isPresent()) {
+            return Optional.empty();
+        }
+        boolean exists = Revision.of(version).isPresent() || version.equals(PRE_RELEASE);
+        String cause = "The server agreed to version " + Json.quote(Excerpts.cut(version, 40))
+                + (exists ? ", which clients that send initialize do not speak." : ", which does not exist.")
+                + " Repeat the client's version only if it is supported, and otherwise name one that is.";
+        return Optional.of(Finding.of(exists ? Verdict.WARN : Verdict.FAIL, cause, Exhibits.of(initialize))
+                .telling("version/agreed"));
+    }
+}

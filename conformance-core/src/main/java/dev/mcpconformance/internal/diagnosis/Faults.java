@@ -1,0 +1,141 @@
+package dev.mcpconformance.internal.diagnosis;
+
+import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.ledger.Fate;
+import dev.mcpconformance.internal.result.Durations;
+import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.wire.Flaw;
+import dev.mcpconformance.internal.wire.Id;
+import dev.mcpconformance.internal.wire.Message;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The finding that an exchange's fate amounts to. Verdicts follow from the wire alone, so a recording gets the same. */
+public final class Faults {
+    private Faults() {}
+
+    /** A reply that carried another id. */
+    public static Optional<Finding> changedId(Exchange request) {
+        if (!(request.fate() instanceof Fate.IdChanged changed)) {
+            return Optional.empty();
+        }
+        Message reply = changed.reply();
+        String sent = capitalised(request.id().describe());
+        String outcome = reply.id().equals(Id.ABSENT)
+                ? " was left out of the reply. "
+                : " came back as " + reply.id().describe() + ". ";
+        String cause = sent + outcome + changed.change().advice();
+        return Optional.of(Finding.of(request.isOdd() ? Verdict.WARN : Verdict.FAIL, cause, Exhibits.of(request))
+                .telling(idStory(request, changed.change().name().toLowerCase(Locale.ROOT)))
+                .breaking(reply.isError() ? "id.echo-error" : "id.echo"));
+    }
+
+    public static String idStory(Exchange request, String what) {
+        return "id/" + request.id().type() + "/" + what;
+    }
+
+    /** A request that got no reply in time, and why. */
+    public static Optional<Finding> silence(Exchange request) {
+        Fate fate = request.fate();
+        String method = request.method();
+        if (fate instanceof Fate.Late late) {
+            return Optional.of(Finding.warn(
+                            "The reply to " + method + " was slow: it came after "
+                                    + Durations.format(request.timeUntil(late.reply()))
+                                    + ", with the right id. Raise --timeout if that is expected, or report progress.",
+                            Exhibits.of(request))
+                    .telling("slow"));
+        }
+        if (fate instanceof Fate.HeldBack held && !held.reply().frame().has(Flaw.UNTERMINATED)) {
+            return silent(
+                    request,
+                    "The reply to " + method + " came only after the server's input was closed. Answer each line"
+                            + " as it arrives and flush stdout after each message, or raise --timeout if the server is that slow.",
+                    "");
+        }
+        if (fate instanceof Fate.Ignored) {
+            return silent(
+                    request,
+                    "No reply to " + method + " came, though the server answered later requests."
+                            + " Every request needs a result or an error, or its client waits for ever.",
+                    "");
+        }
+        if (fate instanceof Fate.Hung hung) {
+            return silent(
+                    request,
+                    "No reply to " + method + " came, nor to anything after it: the server hangs."
+                            + " If it is only slow, raise --timeout.",
+                    hung.stderr());
+        }
+        if (fate instanceof Fate.Died died) {
+            return silent(
+                    request,
+                    "The server " + died.ending().how() + " and never answered " + method + "."
+                            + " Catch what a handler throws, answer with an error, and keep serving.",
+                    died.ending().stderr());
+        }
+        return Optional.empty();
+    }
+
+    private static Optional<Finding> silent(Exchange request, String cause, String stderr) {
+        Verdict verdict = request.isSilenceTolerable() ? Verdict.WARN : Verdict.FAIL;
+        return Optional.of(Finding.of(verdict, cause, Exhibits.join(Exhibits.of(request), Exhibits.stderr(stderr)))
+                .telling("silence/" + request.method())
+                .breaking("response.one-per-request"));
+    }
+
+    /**
+     * A server that stopped serving after some input, as shown by the request that followed.
+     *
+     * @param what names the input, as in "this notification"
+     */
+    public static Optional<Finding> stoppedAfter(Exchange input, Exchange fence, String what) {
+        return silence(fence)
+                .filter(finding -> !(fence.fate() instanceof Fate.Late))
+                .map(finding -> {
+                    String outcome = fence.fate() instanceof Fate.Died died
+                            ? died.ending().how()
+                            : "did not answer the next request";
+                    return Finding.of(
+                                    finding.verdict(),
+                                    "After " + what + ", the server " + outcome
+                                            + ". One message must not end the session: refuse or ignore it, and keep serving.",
+                                    Exhibits.join(List.of(Exhibits.sent(input.sent())), finding.evidence()))
+                            .telling("stopped/" + input.kind())
+                            .breaking("response.one-per-request");
+                });
+    }
+
+    public static Optional<Finding> answeredNotification(Exchange notification) {
+        return notification
+                .reply()
+                .map(reply -> Finding.fail(
+                                "The server replied to the notification " + notification.method() + "."
+                                        + " A message without an id gets no reply, not even an error. Check for the id before you answer.",
+                                Exhibits.of(notification))
+                        .telling("notification-answered")
+                        .breaking("notification.no-reply"));
+    }
+
+    /** A reply to invalid input that carries an id which the input did not have. */
+    public static Optional<Finding> inventedId(Exchange input) {
+        return input.replies().stream()
+                .filter(reply -> reply.isIntact()
+                        && !reply.id().isNullOrAbsent()
+                        && !input.legibleIds().contains(reply.id()))
+                .findFirst()
+                .map(reply -> Finding.fail(
+                                "The reply carries an id that this input did not have: "
+                                        + reply.id().describe() + "."
+                                        + " A client may take it for the answer to another request. Use null, or leave the id out.",
+                                List.of(Exhibits.sent(input.sent()), Exhibits.received(input, reply)))
+                        .telling("id/invented")
+                        .breaking("id.unreadable-null", "id.unreadable-omitted"));
+    }
+
+    private static String capitalised(String text) {
+        return Character.toUpperCase(text.charAt(0)) + text.substring(1);
+    }
+}

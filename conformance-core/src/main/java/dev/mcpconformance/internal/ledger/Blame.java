@@ -1,0 +1,98 @@
+package dev.mcpconformance.internal.ledger;
+
+import dev.mcpconformance.internal.spec.ErrorCode;
+import dev.mcpconformance.internal.wire.Id;
+import dev.mcpconformance.internal.wire.Json;
+import dev.mcpconformance.internal.wire.Message;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds what most likely drew a reply that no open request accounts for. */
+final class Blame {
+    /** A reply with a made-up id is tied to a notification only if little more than a fence came between. */
+    private static final int NEARBY = 3;
+
+    private final History history;
+
+    Blame(History history) {
+        this.history = history;
+    }
+
+    /** The odd input that an id-less reply refuses. A server may refuse one such input many times. */
+    Optional<Exchange> refusedInput(Message reply) {
+        if (!reply.id().isNullOrAbsent()) {
+            return Optional.empty();
+        }
+        List<Exchange> odd = history.newestFirst()
+                .takeWhile(exchange -> exchange.kind() != Exchange.Kind.NOTIFICATION)
+                .filter(Exchange::isOdd)
+                .limit(2)
+                .toList();
+        if (odd.isEmpty()) {
+            return Optional.empty();
+        }
+        Exchange newest = odd.get(0);
+        Exchange older = odd.get(odd.size() - 1);
+        if (!reply.isError()) {
+            return Optional.of(newest).filter(input -> input.id().equals(Id.NULL) && !input.isAnswered());
+        }
+        boolean fitsOnlyOlder =
+                fits(reply, older) && !fits(reply, newest) && older.sent().size() > 0;
+        return Optional.of(!older.isAnswered() && (newest.isAnswered() || fitsOnlyOlder) ? older : newest);
+    }
+
+    private static boolean fits(Message refusal, Exchange input) {
+        return refusal.hasErrorCode(ErrorCode.PARSE_ERROR) != input.sent().isJson();
+    }
+
+    /** The request that the orphan repeats a reply to, or the input that should have drawn none. */
+    Optional<Exchange> cause(Orphan orphan) {
+        Message reply = orphan.reply();
+        Optional<Exchange> copied = history.newestFirst()
+                .filter(exchange -> exchange.kind() == Exchange.Kind.REQUEST && orphan.follows(exchange))
+                .filter(exchange -> exchange.reply()
+                        .filter(first -> Arrays.equals(
+                                first.frame().bytes(), reply.frame().bytes()))
+                        .isPresent())
+                .findFirst();
+        Optional<Exchange> repeated = copied.or(() -> garbledRequest(orphan));
+        if (repeated.isPresent()) {
+            return repeated;
+        }
+        List<Exchange> suspects = history.newestFirst()
+                .filter(exchange -> exchange.kind() != Exchange.Kind.REQUEST && orphan.follows(exchange))
+                .toList();
+        Optional<Exchange> sameId = history.withId(reply.id()).filter(orphan::follows);
+        Optional<Exchange> named = suspects.stream()
+                .filter(suspect -> !suspect.isAnswered() && names(reply, suspect))
+                .findFirst();
+        Optional<Exchange> nearest = suspects.stream()
+                .filter(suspect -> !suspect.isAnswered())
+                .filter(suspect -> isNear(orphan, suspect)
+                        || (reply.isError() && suspect.kind() == Exchange.Kind.INVALID && sameId.isEmpty()))
+                .filter(suspect -> sameId.filter(request -> request.number() > suspect.number())
+                        .isEmpty())
+                .findFirst();
+        return named.or(() -> nearest).or(() -> sameId);
+    }
+
+    /** A server that cuts a request into pieces refuses each of them. */
+    private Optional<Exchange> garbledRequest(Orphan orphan) {
+        return history.newestFirst()
+                .filter(exchange -> orphan.reply().hasErrorCode(ErrorCode.PARSE_ERROR) && orphan.follows(exchange))
+                .filter(exchange -> exchange.hasChangedId()
+                        && exchange.reply().orElseThrow().isError())
+                .findFirst();
+    }
+
+    private static boolean isNear(Orphan orphan, Exchange suspect) {
+        return orphan.reply().id().isNullOrAbsent() || orphan.sentBefore() - suspect.number() <= NEARBY;
+    }
+
+    private static boolean names(Message reply, Exchange suspect) {
+        return !suspect.method().isEmpty()
+                && reply.isError()
+                && Json.write(reply.error()).contains(suspect.method());
+    }
+}

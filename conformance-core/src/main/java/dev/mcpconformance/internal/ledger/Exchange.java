@@ -1,0 +1,195 @@
+package dev.mcpconformance.internal.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.Id;
+import dev.mcpconformance.internal.wire.Json;
+import dev.mcpconformance.internal.wire.Message;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One thing that the client sent, and what came of it. */
+public final class Exchange {
+    /** A valid request up to this size must be served. */
+    public static final int ORDINARY_SIZE = 32 << 10;
+
+    /** What the client sent. */
+    public enum Kind {
+        REQUEST,
+        NOTIFICATION,
+        /** The answer to a request of the server. */
+        RESPONSE,
+        /** A response to a request that the server never made. */
+        STRAY_RESPONSE,
+        INVALID
+    }
+
+    private final Frame sent;
+    private final Kind kind;
+    private final Id id;
+    private final long number;
+    private final Id previousId;
+    private final @Nullable Frame earlierOddInput;
+    private final List<Message> replies = new ArrayList<>(1);
+    private @Nullable Duration waited;
+    private boolean cancelled;
+    private boolean claimed;
+    private @Nullable Fate fate;
+
+    Exchange(Frame sent, Kind kind, long number, Id previousId, @Nullable Frame earlierOddInput) {
+        this.sent = sent;
+        this.kind = kind;
+        this.id = sent.isJson()
+                ? Id.from(sent.json().path("id"))
+                : sent.legibleId().orElse(Id.ABSENT);
+        this.number = number;
+        this.previousId = previousId;
+        this.earlierOddInput = earlierOddInput;
+    }
+
+    public Frame sent() {
+        return sent;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public Id id() {
+        return id;
+    }
+
+    public String method() {
+        return sent.json().path("method").asText("");
+    }
+
+    public JsonNode params() {
+        return sent.json().path("params");
+    }
+
+    /** The first reply, whatever id it carries. Until the connection ends, a pairing by likeness can be revised. */
+    public Optional<Message> reply() {
+        return replies.stream().findFirst();
+    }
+
+    public List<Message> replies() {
+        return List.copyOf(replies);
+    }
+
+    public boolean isAnswered() {
+        return !replies.isEmpty();
+    }
+
+    public boolean isSuccess() {
+        return reply().filter(Message::isSuccess).isPresent();
+    }
+
+    /** The result, or a missing node. */
+    public JsonNode result() {
+        return reply().map(Message::result).orElse(MissingNode.getInstance());
+    }
+
+    public Duration latency() {
+        return reply().map(this::timeUntil).orElse(Duration.ZERO);
+    }
+
+    public Duration timeUntil(Message reply) {
+        return Duration.ofNanos(Math.max(0, reply.frame().nanos() - sent.nanos()));
+    }
+
+    /** Input that no correct client sends, or that a correct server may be unable to take. */
+    public boolean isOdd() {
+        return kind == Kind.INVALID
+                || kind == Kind.STRAY_RESPONSE
+                || id.isBeyondJavaScript()
+                || sent.size() > ORDINARY_SIZE;
+    }
+
+    /** The last odd input before this one on the connection, which may be why the server stopped. */
+    public Optional<Frame> earlierOddInput() {
+        return Optional.ofNullable(earlierOddInput);
+    }
+
+    /** Whether silence here can be no more than a warning. */
+    public boolean isSilenceTolerable() {
+        return isOdd() || earlierOddInput != null;
+    }
+
+    /** Records that the client waited this long in vain. Without it, an open request is not the server's fault. */
+    public void giveUp(Duration waited) {
+        this.waited = waited;
+    }
+
+    public Optional<Duration> waited() {
+        return Optional.ofNullable(waited);
+    }
+
+    public boolean isCancelled() {
+        return cancelled;
+    }
+
+    /** Records that a check reports it if this goes unanswered, so that no rule does so again. */
+    public void claim() {
+        claimed = true;
+    }
+
+    public void release() {
+        claimed = false;
+    }
+
+    public boolean isClaimed() {
+        return claimed;
+    }
+
+    /** Known once the exchange has left the ledger, at the latest when the connection ends. */
+    public Fate fate() {
+        return requireNonNull(fate, "The exchange is still in the ledger");
+    }
+
+    /** The ids that a reply to this may repeat: its own, or those in a batch. */
+    public List<Id> legibleIds() {
+        return sent.json().isArray()
+                ? Json.elements(sent.json())
+                        .map(element -> Id.from(element.path("id")))
+                        .toList()
+                : List.of(id);
+    }
+
+    long number() {
+        return number;
+    }
+
+    Id previousId() {
+        return previousId;
+    }
+
+    boolean hasChangedId() {
+        return kind == Kind.REQUEST
+                && reply().filter(reply -> !reply.id().equals(id)).isPresent();
+    }
+
+    void add(Message reply) {
+        // A second reply proves the fault, and a thousandth adds nothing.
+        if (replies.size() < 8) {
+            replies.add(reply);
+        }
+    }
+
+    Message replaceReply(Message reply) {
+        return replies.set(0, reply);
+    }
+
+    void cancel() {
+        cancelled = true;
+    }
+
+    void seal(Fate fate) {
+        this.fate = fate;
+    }
+}

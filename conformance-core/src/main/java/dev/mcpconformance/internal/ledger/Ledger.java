@@ -1,0 +1,324 @@
+package dev.mcpconformance.internal.ledger;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcpconformance.internal.wire.Event;
+import dev.mcpconformance.internal.wire.Flaw;
+import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.Id;
+import dev.mcpconformance.internal.wire.Message;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Pairs the replies of one connection with what the client sent.
+ *
+ * <p>A reply with an unknown id is paired at once with an open request whose id it resembles. Otherwise it is an orphan:
+ * it may answer an open request, or a notification, or nothing. The client can have orphans {@linkplain #adoptOrphans
+ * adopted} so as to go on, and the ledger undoes that if the true reply turns up. So a fate is final only when the
+ * exchange leaves the ledger.
+ */
+public final class Ledger {
+    private static final int MOST_ORPHANS = 1000;
+    private static final int COST_OF_A_FRAME = 1024;
+    private static final int RECENT = 64;
+
+    private final Observer observer;
+    private final long transcriptBytes;
+    private final History history = new History();
+    private final Blame blame = new Blame(history);
+    private final Map<Id, Exchange> open = new LinkedHashMap<>();
+    private final Set<Id> serverRequests = new HashSet<>();
+    private final Deque<Orphan> orphans = new ArrayDeque<>();
+
+    private long sentCount;
+    private long heldBytes;
+    private long orphanBytes;
+    private long progress;
+    private long newestAnswered = -1;
+    private Id lastRequestId = Id.ABSENT;
+    private @Nullable Frame lastOddInput;
+    private long inputEndedNanos = Long.MAX_VALUE;
+    private Event.@Nullable Ended ending;
+
+    public Ledger(Observer observer, long transcriptBytes) {
+        this.observer = observer;
+        this.transcriptBytes = transcriptBytes;
+    }
+
+    public Exchange sent(Frame frame) {
+        Exchange exchange = new Exchange(frame, kindOf(frame.json()), sentCount++, lastRequestId, lastOddInput);
+        history.add(exchange);
+        if (exchange.kind() == Exchange.Kind.REQUEST) {
+            open.put(exchange.id(), exchange);
+            lastRequestId = exchange.id();
+        } else if (exchange.method().equals("notifications/cancelled")) {
+            Optional.ofNullable(open.get(Id.from(exchange.params().path("requestId"))))
+                    .ifPresent(Exchange::cancel);
+        }
+        if (exchange.isOdd()) {
+            lastOddInput = frame;
+        }
+        observer.sent(exchange);
+        hold(frame);
+        return exchange;
+    }
+
+    private Exchange.Kind kindOf(JsonNode json) {
+        Id id = Id.from(json.path("id"));
+        if (!"2.0".equals(json.path("jsonrpc").textValue())) {
+            return Exchange.Kind.INVALID;
+        }
+        if (!json.has("method") && (json.has("result") || json.has("error"))) {
+            return serverRequests.remove(id) ? Exchange.Kind.RESPONSE : Exchange.Kind.STRAY_RESPONSE;
+        }
+        if (!json.path("method").isTextual()
+                || (json.has("params") && !json.path("params").isObject())) {
+            return Exchange.Kind.INVALID;
+        }
+        if (id.equals(Id.ABSENT)) {
+            return Exchange.Kind.NOTIFICATION;
+        }
+        return id.isValid() ? Exchange.Kind.REQUEST : Exchange.Kind.INVALID;
+    }
+
+    public void received(Frame frame) {
+        observer.received(frame);
+        for (Message message : frame.messages()) {
+            if (message.isReply()) {
+                onReply(message);
+            } else if (message.isRequest() && serverRequests.size() < MOST_ORPHANS) {
+                serverRequests.add(message.id());
+            } else if (message.method().equals("notifications/progress")
+                    && isOpenToken(message.params().path("progressToken"))) {
+                progress++;
+            }
+        }
+        frame.brokenReply().ifPresent(this::onReply);
+    }
+
+    private boolean isOpenToken(JsonNode token) {
+        return !token.isMissingNode()
+                && open.values().stream()
+                        .anyMatch(request -> !request.isCancelled()
+                                && request.params()
+                                        .path("_meta")
+                                        .path("progressToken")
+                                        .equals(token));
+    }
+
+    private void onReply(Message reply) {
+        Exchange exact = open.get(reply.id());
+        Optional<Exchange> earlier = history.withId(reply.id());
+        if (exact != null) {
+            pair(exact, reply);
+        } else if (reply.frame().has(Flaw.AMID_TEXT)) {
+            return;
+        } else if (earlier.flatMap(Exchange::reply)
+                .filter(first -> !first.isIntact())
+                .isPresent()) {
+            earlier.orElseThrow().replaceReply(reply);
+        } else {
+            earlier.filter(input -> input.kind() != Exchange.Kind.REQUEST)
+                    .or(() -> blame.refusedInput(reply))
+                    .or(() -> earlier.isPresent() ? Optional.empty() : resembled(reply))
+                    .ifPresentOrElse(exchange -> pair(exchange, reply), () -> keepOrphan(reply));
+        }
+        hold(reply.frame());
+    }
+
+    private Optional<Exchange> resembled(Message reply) {
+        return open.values().stream()
+                .filter(request -> Likeness.between(request.id(), reply.id()).isPresent())
+                .findFirst();
+    }
+
+    private void pair(Exchange exchange, Message reply) {
+        exchange.add(reply);
+        if (open.remove(exchange.id(), exchange)) {
+            progress++;
+            newestAnswered = Math.max(newestAnswered, exchange.number());
+        }
+    }
+
+    private void keepOrphan(Message reply) {
+        orphans.add(new Orphan(reply, sentCount));
+        orphanBytes += reply.frame().size();
+        while (orphans.size() > MOST_ORPHANS || (orphanBytes > transcriptBytes && orphans.size() > 1)) {
+            explain(take(orphans.getFirst()));
+        }
+    }
+
+    private Orphan take(Orphan orphan) {
+        orphans.remove(orphan);
+        orphanBytes -= orphan.reply().frame().size();
+        return orphan;
+    }
+
+    /** Grows with each reply to an open request, and with each progress notification for one. */
+    public long progress() {
+        return progress;
+    }
+
+    /** The oldest reply with an unknown id that came after this open request was sent. */
+    public Optional<Message> orphanFor(Exchange request) {
+        return orphans.stream()
+                .filter(orphan -> !request.isAnswered() && orphan.follows(request))
+                .map(Orphan::reply)
+                .findFirst();
+    }
+
+    /** Whether a notification came so shortly before the request that an orphan could be the reply to either. */
+    public boolean followsNotification(Exchange request) {
+        return history.newestFirst()
+                .filter(exchange -> exchange.number() < request.number())
+                .limit(2)
+                .anyMatch(exchange -> exchange.kind() == Exchange.Kind.NOTIFICATION);
+    }
+
+    /** Pairs each of these requests that is still open with an orphan: one with a like id, or else the oldest. */
+    public void adoptOrphans(Collection<Exchange> requests) {
+        adopt(
+                requests,
+                (request, orphan) ->
+                        Likeness.between(request.id(), orphan.reply().id()).isPresent());
+        adopt(requests, (request, orphan) -> true);
+    }
+
+    private void adopt(Collection<Exchange> requests, BiPredicate<Exchange, Orphan> fits) {
+        for (Exchange request : requests) {
+            if (request.kind() == Exchange.Kind.REQUEST && !request.isAnswered()) {
+                orphans.stream()
+                        .filter(orphan -> orphan.follows(request) && fits.test(request, orphan))
+                        .findFirst()
+                        .ifPresent(orphan -> pair(request, take(orphan).reply()));
+            }
+        }
+    }
+
+    public void inputEnded() {
+        inputEndedNanos = Math.min(inputEndedNanos, System.nanoTime());
+    }
+
+    public void ended(Event.Ended ending) {
+        this.ending = ending;
+    }
+
+    /** Gives every exchange its fate. */
+    public void close() {
+        Event.Ended death = death();
+        if (death != null && open.values().stream().allMatch(Exchange::isCancelled)) {
+            history.newestFirst().findFirst().ifPresent(last -> observer.quit(death, last));
+        }
+        while (!orphans.isEmpty()) {
+            explain(take(orphans.getFirst()));
+        }
+        retire(exchange -> true);
+    }
+
+    private Event.@Nullable Ended death() {
+        return ending != null && ending.nanos() < inputEndedNanos ? ending : null;
+    }
+
+    private void explain(Orphan orphan) {
+        Message reply = orphan.reply();
+        if (!reply.isIntact()) {
+            return;
+        }
+        Optional<Exchange> misjudged =
+                history.withId(reply.id()).filter(Exchange::hasChangedId).filter(orphan::follows);
+        if (misjudged.isPresent()) {
+            explain(new Orphan(
+                    misjudged.get().replaceReply(reply), misjudged.get().number() + 1));
+        } else {
+            blame.cause(orphan).ifPresentOrElse(exchange -> exchange.add(reply), () -> observer.stray(reply));
+        }
+    }
+
+    /** Keeps the transcript bounded: past the limit, the oldest settled exchanges leave until half of it is free. */
+    private void hold(Frame frame) {
+        heldBytes += COST_OF_A_FRAME + frame.size();
+        if (heldBytes <= transcriptBytes) {
+            return;
+        }
+        Set<Exchange> leaving = new HashSet<>();
+        long kept = 0;
+        for (Exchange exchange : history.newestFirst().filter(this::isSettled).toList()) {
+            kept += 2 * COST_OF_A_FRAME
+                    + exchange.sent().size()
+                    + exchange.reply().map(reply -> reply.frame().size()).orElse(0);
+            if (kept > transcriptBytes / 2) {
+                leaving.add(exchange);
+            }
+        }
+        long newestLeaving = leaving.stream().mapToLong(Exchange::number).max().orElse(-1);
+        orphans.stream()
+                .filter(orphan -> orphan.sentBefore() <= newestLeaving + 1)
+                .toList()
+                .forEach(orphan -> explain(take(orphan)));
+        retire(leaving::contains);
+        heldBytes = transcriptBytes / 2;
+    }
+
+    /** What was no request may still draw a reply while it is recent. */
+    private boolean isSettled(Exchange exchange) {
+        return exchange.isAnswered()
+                || (exchange.kind() != Exchange.Kind.REQUEST && sentCount - exchange.number() > RECENT);
+    }
+
+    private void retire(Predicate<Exchange> leaves) {
+        List<Exchange> changed =
+                history.oldestFirst().filter(Exchange::hasChangedId).toList();
+        Map<Exchange, IdChange> changes = new HashMap<>();
+        for (int i = 0; i < changed.size(); i++) {
+            changes.put(
+                    changed.get(i),
+                    IdDiagnosis.of(changed, i, id -> history.withId(id).isPresent()));
+        }
+        for (Exchange exchange : history.remove(leaves)) {
+            exchange.seal(fate(exchange, changes.get(exchange)));
+            observer.settled(exchange);
+        }
+    }
+
+    private Fate fate(Exchange exchange, @Nullable IdChange change) {
+        if (exchange.kind() != Exchange.Kind.REQUEST) {
+            return new Fate.NoneDue();
+        }
+        Message reply = exchange.reply().orElse(null);
+        if (reply == null) {
+            return silence(exchange);
+        }
+        if (change != null && reply.isIntact()) {
+            return new Fate.IdChanged(reply, change);
+        }
+        if (exchange.waited().isEmpty() || exchange.isSilenceTolerable() || exchange.isCancelled()) {
+            return new Fate.Answered(reply);
+        }
+        return reply.frame().nanos() > inputEndedNanos ? new Fate.HeldBack(reply) : new Fate.Late(reply);
+    }
+
+    private Fate silence(Exchange request) {
+        Event.Ended death = death();
+        boolean overtaken = newestAnswered > request.number();
+        if (death != null
+                && !request.isCancelled()
+                && !(overtaken && request.waited().isPresent())) {
+            return new Fate.Died(death);
+        }
+        if (request.isCancelled() || request.waited().isEmpty()) {
+            return new Fate.NoneDue();
+        }
+        return overtaken ? new Fate.Ignored() : new Fate.Hung(ending == null ? "" : ending.stderr());
+    }
+}

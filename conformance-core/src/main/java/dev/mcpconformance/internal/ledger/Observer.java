@@ -1,0 +1,25 @@
+package dev.mcpconformance.internal.ledger;
+
+import dev.mcpconformance.internal.wire.Event;
+import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.Message;
+
+/** Is told of all traffic on one connection, and of what the ledger made of it. */
+public interface Observer {
+    default void sent(Exchange exchange) {}
+
+    default void received(Frame frame) {}
+
+    /** The exchange has its fate, and all the replies that it will get. */
+    default void settled(Exchange exchange) {}
+
+    /** A reply that nothing the client sent can account for. */
+    default void stray(Message reply) {}
+
+    /**
+     * The server ended with its input still open, and no request waiting.
+     *
+     * @param last what the client had sent last
+     */
+    default void quit(Event.Ended ending, Exchange last) {}
+}

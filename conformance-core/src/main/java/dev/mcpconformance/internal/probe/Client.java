@@ -1,0 +1,237 @@
+package dev.mcpconformance.internal.probe;
+
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.result.Durations;
+import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.wire.Id;
+import dev.mcpconformance.internal.wire.LimitExceeded;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The kit as a client of one revision. It keeps a session open, and opens another when the server has died or hung. */
+public final class Client {
+    private static final int STRIKES = 2;
+    private static final Duration AFTER_ODD_INPUT = Duration.ofSeconds(2);
+
+    private final Connector connector;
+    private final Scout scout;
+    private final Revision revision;
+    private final Survey survey;
+    private final List<Session> sessions = new ArrayList<>();
+    private final Map<String, Integer> strikes = new HashMap<>();
+    private Session session;
+    private boolean fresh = true;
+    private @Nullable Session failedRestart;
+
+    /** Takes over a session that the server has accepted. */
+    public Client(Connector connector, Scout scout, Session first, ToolPolicy tools) {
+        this.connector = connector;
+        this.scout = scout;
+        this.revision = first.revision();
+        this.session = first;
+        this.survey = new Survey(this, first.capabilities(), tools);
+        sessions.add(first);
+    }
+
+    public Revision revision() {
+        return revision;
+    }
+
+    public Survey survey() {
+        return survey;
+    }
+
+    Scout scout() {
+        return scout;
+    }
+
+    Limits limits() {
+        return connector.limits();
+    }
+
+    Connector connector() {
+        return connector;
+    }
+
+    public Opening plainOpening() {
+        return Opening.plain(revision, scout.workingId());
+    }
+
+    /** Makes this the current session's opening, accepted or not. The one from first contact serves if it is the same. */
+    public Session open(Opening opening) {
+        return open(opening, connector.openingWait());
+    }
+
+    /** Opens for several checks at once. If that fails, nobody is to blame yet, and the connection is not judged. */
+    public boolean openShared(Opening opening) {
+        if (open(
+                        opening,
+                        Durations.shorter(
+                                connector.openingWait(),
+                                connector.startup().multipliedBy(3).plusSeconds(1)))
+                .isAccepted()) {
+            return true;
+        }
+        sessions.remove(session);
+        session.connection().close();
+        return false;
+    }
+
+    private Session open(Opening opening, Duration wait) {
+        if (failedRestart != null) {
+            throw Halt.skip("The server did not open a session when it was started again.");
+        }
+        boolean sameAsFirst = fresh
+                && opening.equals(Opening.plain(revision, session.opening().id()));
+        fresh = false;
+        if (!(sameAsFirst && session.connection().isOpen())) {
+            endSession();
+            session = new Session(connector, opening);
+            sessions.add(session);
+            if (!session.awaitOpening(wait)) {
+                Session.giveUp(List.of(session.handshake()));
+            }
+        }
+        return session;
+    }
+
+    /** The session as it was last opened, even if it is of no use. */
+    Session lastOpened() {
+        return session;
+    }
+
+    /** A session that works. */
+    Session session() {
+        fresh = false;
+        boolean works = session.isAccepted()
+                && session.revision() == revision
+                && session.connection().isOpen();
+        if (!works && !open(plainOpening()).isAccepted()) {
+            failedRestart = session;
+            throw Halt.skip("The server did not open a session when it was started again.");
+        }
+        return session;
+    }
+
+    Id plainId() {
+        return session().plainId(scout.takesOnlyStrings());
+    }
+
+    /**
+     * Sends a request that must be answered, on this session even if its server has just died. If no answer comes, the
+     * session ends.
+     */
+    Exchange fence(Session on, boolean afterOddInput) {
+        Exchange fence = on.send(survey.fenceQuestion(), on.plainId(scout.takesOnlyStrings()));
+        fence.claim();
+        Duration brief = Durations.shorter(
+                limits().timeout(), AFTER_ODD_INPUT.plus(survey.usualLatency().multipliedBy(5)));
+        if (!on.connection().await(fence, afterOddInput ? brief : limits().timeout())) {
+            Session.giveUp(List.of(fence));
+            on.connection().markBusy();
+        }
+        return fence;
+    }
+
+    /**
+     * Waits for replies: first for a little while, then for as long as a fence takes. What is still open then is left
+     * overdue, so that the run goes on.
+     *
+     * @param blame what to count a hang or a crash against
+     */
+    void awaitOrLeave(Session on, List<Exchange> requests, Duration patience, String blame) {
+        boolean odd = requests.stream().allMatch(Exchange::isSilenceTolerable);
+        Duration wait =
+                odd || limits().allowsOverdue() ? Durations.shorter(patience, limits().timeout()) : limits().timeout();
+        if (on.connection().await(requests, wait)) {
+            return;
+        }
+        if (wait.equals(limits().timeout())) {
+            Session.giveUp(requests);
+        }
+        if (survives(on, requests, odd, blame)) {
+            on.leaveOverdue(requests);
+        }
+    }
+
+    /** Waits for a reply that is needed to go on. Without one, a fence tells a request that was ignored from a hang. */
+    boolean awaitFully(Session on, Exchange request, Duration wait) {
+        if (!on.connection().await(request, wait)) {
+            Session.giveUp(List.of(request));
+            if (survives(on, List.of(request), true, request.method())) {
+                strike(request.method());
+            }
+        }
+        return request.isAnswered();
+    }
+
+    private boolean survives(Session on, List<Exchange> open, boolean briefly, String blame) {
+        if (on.connection().isAlive() && fence(on, briefly).isAnswered()) {
+            return true;
+        }
+        Session.giveUp(open);
+        abandon(on, blame);
+        return false;
+    }
+
+    /** Ends a session whose server hangs or has died. */
+    void abandon(Session on, String blame) {
+        strike(blame);
+        on.connection().markBusy();
+        on.connection().close();
+    }
+
+    private void strike(String blame) {
+        strikes.merge(blame, 1, Integer::sum);
+    }
+
+    boolean isStruckOut(String blame) {
+        return strikes.getOrDefault(blame, 0) >= STRIKES;
+    }
+
+    /** Skips the check if the server has already hung or crashed on this, twice. */
+    void require(String blame) {
+        if (isStruckOut(blame)) {
+            throw Halt.skip("The server hung or crashed twice on " + blame + ". Fix that, and this check will run.");
+        }
+    }
+
+    /** Waits for all that is overdue on the current session. */
+    public void settle() {
+        session.settle(Limits.QUIET.plus(survey.usualLatency().multipliedBy(3)));
+    }
+
+    public void endSession() {
+        try {
+            settle();
+        } finally {
+            session.connection().close();
+        }
+    }
+
+    /** Ends the current session without waiting for anything, after the server went past a limit. */
+    public void dropSession(String blame) {
+        abandon(session, blame);
+    }
+
+    /** The connections whose traffic counts. */
+    public List<Connection> connections() {
+        return sessions.stream().map(Session::connection).toList();
+    }
+
+    /** A limit that the server went past on any of them. */
+    public Optional<LimitExceeded> overflow() {
+        return connections().stream()
+                .flatMap(connection -> connection.overflow().stream())
+                .findFirst();
+    }
+
+    public Optional<Session> failedRestart() {
+        return Optional.ofNullable(failedRestart);
+    }
+}

@@ -1,0 +1,24 @@
+package dev.mcpconformance.internal.probe;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcpconformance.internal.spec.ErrorCode;
+import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.Json;
+import dev.mcpconformance.internal.wire.Message;
+
+/** Answers the server's own requests as a correct client with no roots would. */
+final class ClientAnswers {
+    private ClientAnswers() {}
+
+    static Frame to(Message request) {
+        ObjectNode reply = Json.object().put("jsonrpc", "2.0");
+        reply.set("id", request.id().json());
+        switch (request.method()) {
+            case "ping" -> reply.putObject("result");
+            case "roots/list" -> reply.putObject("result").putArray("roots");
+            default ->
+                reply.putObject("error").put("code", ErrorCode.METHOD_NOT_FOUND).put("message", "Method not found");
+        }
+        return Frame.of(reply);
+    }
+}

@@ -1,0 +1,277 @@
+package dev.mcpconformance.internal.probe;
+
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.ledger.Ledger;
+import dev.mcpconformance.internal.ledger.Observer;
+import dev.mcpconformance.internal.result.Durations;
+import dev.mcpconformance.internal.transport.Delivery;
+import dev.mcpconformance.internal.transport.Inbox;
+import dev.mcpconformance.internal.transport.Transport;
+import dev.mcpconformance.internal.wire.Event;
+import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.LimitExceeded;
+import dev.mcpconformance.internal.wire.Message;
+import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection and its ledger. Frames are taken in only while a caller waits, on the caller's thread, so the ledger
+ * and the rules need no locks.
+ */
+public final class Connection {
+    private static final Duration TICK = Duration.ofMillis(20);
+    private static final Duration AFTER_THE_KILL = Duration.ofSeconds(3);
+    private static final int MOST_SERVER_REQUESTS = 10_000;
+    private static final int KEPT_LINES = 8;
+
+    private final Connector connector;
+    private final Transport transport;
+    private final Inbox inbox;
+    private final Observer observer;
+    private final Ledger ledger;
+    private final List<Runnable> afterwards = new ArrayList<>();
+    private final List<Frame> firstFrames = new ArrayList<>();
+
+    /** Everything that arrived before this moment has been taken in. Timeouts use it, so a busy kit blames no server. */
+    private long clock = System.nanoTime();
+
+    private int serverRequests;
+    private boolean sawMessage;
+    private boolean sawReply;
+    private boolean busy;
+    private boolean closed;
+    private Event.@Nullable Ended ending;
+    private @Nullable LimitExceeded overflow;
+
+    Connection(Connector connector, Transport transport, Inbox inbox, Observer observer) {
+        this.connector = connector;
+        this.transport = transport;
+        this.inbox = inbox;
+        this.observer = observer;
+        this.ledger = new Ledger(observer, connector.limits().transcriptBytes());
+    }
+
+    Exchange send(Frame frame) {
+        return send(List.of(frame), Delivery.ONE_WRITE).get(0);
+    }
+
+    List<Exchange> send(List<Frame> frames, Delivery delivery) {
+        List<Exchange> exchanges =
+                frames.stream().map(frame -> ledger.sent(frame.now())).toList();
+        transport.send(frames, delivery);
+        return exchanges;
+    }
+
+    boolean await(Exchange request, Duration silence) {
+        return await(List.of(request), silence);
+    }
+
+    /** Waits until all are answered, or until the server has ended or has made no progress for so long. */
+    boolean await(List<Exchange> requests, Duration silence) {
+        List<Exchange> open = new ArrayList<>(requests);
+        Duration deadline = Durations.longer(connector.limits().deadline(), silence.multipliedBy(2));
+        long lastReply = System.nanoTime();
+        long lastProgress = lastReply;
+        for (long progress = ledger.progress(); ; pump()) {
+            if (open.removeIf(Exchange::isAnswered)) {
+                lastReply = System.nanoTime();
+            }
+            if (progress != ledger.progress()) {
+                progress = ledger.progress();
+                lastProgress = System.nanoTime();
+            }
+            boolean inDoubt = !open.isEmpty() && !adoptOrphans(open, lastProgress);
+            if (open.stream().allMatch(Exchange::isAnswered)) {
+                return true;
+            }
+            if (!isAlive() || (!inDoubt && hasPassed(silence, lastProgress))) {
+                return false;
+            }
+            if (hasPassed(deadline, lastReply)) {
+                throw new LimitExceeded(
+                        "The server kept sending, and did not answer "
+                                + open.get(0).method() + " within the deadline of " + Durations.format(deadline)
+                                + ", which is " + Limits.DEADLINE_IN_TIMEOUTS + " times the timeout.",
+                        "--timeout");
+            }
+        }
+    }
+
+    /**
+     * Takes replies with unknown ids for the answers to these requests, once the true answers have had time to come.
+     * Returns false while that time is running.
+     */
+    private boolean adoptOrphans(List<Exchange> open, long lastProgress) {
+        Message orphan = ledger.orphanFor(open.get(0)).orElse(null);
+        if (orphan == null) {
+            return true;
+        }
+        boolean habitual = connector.changesIds()
+                && open.size() == 1
+                && !(orphan.isError() && ledger.followsNotification(open.get(0)));
+        if (!habitual
+                && isAlive()
+                && !hasPassed(Limits.QUIET, Math.max(orphan.frame().nanos(), lastProgress))) {
+            return false;
+        }
+        ledger.adoptOrphans(open);
+        connector.noteChangedId();
+        return true;
+    }
+
+    /** Takes in frames until the condition holds, the server ends or the time is up. */
+    void waitUntil(BooleanSupplier condition, Duration most) {
+        long start = System.nanoTime();
+        while (!condition.getAsBoolean() && isAlive() && !hasPassed(most, start)) {
+            pump();
+        }
+    }
+
+    void idle(Duration time) {
+        waitUntil(() -> false, time);
+    }
+
+    private boolean hasPassed(Duration time, long since) {
+        return clock - since >= time.toNanos();
+    }
+
+    private void pump() {
+        long before = System.nanoTime();
+        Event event;
+        try {
+            event = inbox.poll(TICK);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new UncheckedIOException("The run was interrupted.", new InterruptedIOException());
+        }
+        clock = Math.max(clock, event == null ? before : event.nanos());
+        if (event instanceof Event.Received received) {
+            takeIn(received.frame());
+        } else if (event instanceof Event.Overflowed overflowed) {
+            overflow = overflowed.limit();
+            throw overflowed.limit();
+        } else if (event instanceof Event.Ended ended) {
+            ending = ended;
+            if (overflow == null) {
+                ledger.ended(ended);
+            }
+        }
+    }
+
+    private void takeIn(Frame frame) {
+        if (firstFrames.size() < KEPT_LINES && frame.size() <= Exchange.ORDINARY_SIZE) {
+            firstFrames.add(frame);
+        }
+        ledger.received(frame);
+        sawMessage |= frame.brokenReply().isPresent();
+        for (Message message : frame.messages()) {
+            sawMessage |= message.isIntact() || message.isReply();
+            sawReply |= message.isReply();
+            if (message.isRequest() && message.isIntact() && !closed && serverRequests++ < MOST_SERVER_REQUESTS) {
+                send(ClientAnswers.to(message));
+            }
+        }
+    }
+
+    boolean hasOrphanFor(Exchange request) {
+        return ledger.orphanFor(request).isPresent();
+    }
+
+    boolean isAlive() {
+        return ending == null;
+    }
+
+    boolean isOpen() {
+        return isAlive() && !closed && overflow == null;
+    }
+
+    /** Whether the server has sent anything like a JSON-RPC message. */
+    public boolean sawMessage() {
+        return sawMessage;
+    }
+
+    boolean sawReply() {
+        return sawReply;
+    }
+
+    /** The server is hung, or at work on a call that nobody waits for, so it is not expected to exit by itself. */
+    void markBusy() {
+        busy = true;
+    }
+
+    boolean isBusy() {
+        return busy;
+    }
+
+    Transport transport() {
+        return transport;
+    }
+
+    public Observer observer() {
+        return observer;
+    }
+
+    public List<Frame> firstFrames() {
+        return List.copyOf(firstFrames);
+    }
+
+    public Optional<Event.Ended> ending() {
+        return Optional.ofNullable(ending);
+    }
+
+    Optional<LimitExceeded> overflow() {
+        return Optional.ofNullable(overflow);
+    }
+
+    /** Runs once the connection has ended and every exchange has its fate. */
+    void afterwards(Runnable judgement) {
+        if (closed) {
+            judgement.run();
+        } else {
+            afterwards.add(judgement);
+        }
+    }
+
+    /** Closes the server's input, and tells whether the server ended in time. */
+    boolean endInput(Duration grace) {
+        ledger.inputEnded();
+        transport.endInput();
+        idle(grace);
+        if (isAlive() && !busy) {
+            connector.noteLingering();
+        }
+        return !isAlive();
+    }
+
+    /** Ends the server, and reads its output to the last byte. */
+    void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        try {
+            drain(() -> endInput(busy || connector.lingers() ? Limits.QUIET : connector.exitGrace()));
+        } finally {
+            transport.close();
+            drain(() -> idle(AFTER_THE_KILL));
+            inbox.abandon();
+        }
+        ledger.close();
+        afterwards.forEach(Runnable::run);
+        afterwards.clear();
+    }
+
+    private static void drain(Runnable wait) {
+        try {
+            wait.run();
+        } catch (LimitExceeded | UncheckedIOException e) {
+            // A limit stays in overflow(), and an interrupt in the thread's flag. The server must end either way.
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package dev.mcpconformance.internal.probe;
+
+import dev.mcpconformance.internal.ledger.Observer;
+import dev.mcpconformance.internal.result.Durations;
+import dev.mcpconformance.internal.transport.Inbox;
+import dev.mcpconformance.internal.transport.Target;
+import dev.mcpconformance.internal.transport.TransportLimits;
+import dev.mcpconformance.internal.wire.JsonReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Opens connections, one at a time since servers hold locks and ports, and remembers how the server starts and stops. */
+public final class Connector implements AutoCloseable {
+    private static final Duration EXIT_GRACE = Duration.ofSeconds(2);
+
+    private final Target target;
+    private final Limits limits;
+    private final TransportLimits transportLimits;
+    private final Supplier<Observer> observers;
+    private @Nullable Connection current;
+    private @Nullable Duration startup;
+    private boolean changesIds;
+    private boolean lingers;
+
+    public Connector(Target target, Limits limits, Supplier<Observer> observers) {
+        this.target = target;
+        this.limits = limits;
+        this.transportLimits = new TransportLimits(new JsonReader(limits.wire()), limits.stderrBytes());
+        this.observers = observers;
+    }
+
+    Connection open() {
+        close();
+        Inbox inbox = new Inbox();
+        try {
+            current = new Connection(this, target.connect(inbox, transportLimits), inbox, observers.get());
+            return current;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (current != null) {
+            current.close();
+        }
+    }
+
+    Limits limits() {
+        return limits;
+    }
+
+    boolean hasAnswered() {
+        return startup != null;
+    }
+
+    void noteStartup(Duration time) {
+        startup = Durations.longer(startup(), time);
+    }
+
+    Duration startup() {
+        return startup == null ? Duration.ZERO : startup;
+    }
+
+    /** Once the server has been seen to start, its silence need not cost the whole start-up timeout. */
+    Duration openingWait() {
+        Duration usual = limits.timeout().plus(startup().multipliedBy(3));
+        return hasAnswered()
+                ? Durations.shorter(usual, Durations.longer(limits.startupTimeout(), limits.timeout()))
+                : limits.startupTimeout();
+    }
+
+    /** How long a correct server may take to exit. A slow start suggests a loaded machine. */
+    Duration exitGrace() {
+        return EXIT_GRACE.plus(Durations.shorter(startup(), EXIT_GRACE));
+    }
+
+    boolean lingers() {
+        return lingers;
+    }
+
+    void noteLingering() {
+        lingers = true;
+    }
+
+    boolean changesIds() {
+        return changesIds;
+    }
+
+    void noteChangedId() {
+        changesIds = true;
+    }
+}

@@ -1,0 +1,236 @@
+package dev.mcpconformance.internal.probe;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.diagnosis.Exhibits;
+import dev.mcpconformance.internal.diagnosis.Faults;
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.result.Tally;
+import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.transport.Delivery;
+import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.Id;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.Function;
+
+/**
+ * What one check talks through. It sends, waits and reports.
+ *
+ * <p>Whether a request went unanswered, or a notification was answered, is known only when the connection has ended. So
+ * the {@code expect} methods return at once and report then.
+ */
+public final class Probe {
+    /** How long a connection stays open after a notification, to catch a late reply. Other checks run meanwhile. */
+    private static final Duration LATE_REPLY_WINDOW = Duration.ofSeconds(1);
+
+    private final Client client;
+    private final Tally tally;
+    private final Random random;
+    private final boolean reported;
+
+    /** If the check is not reported, because it only feeds a rule, it leaves missing replies to the rules. */
+    public Probe(Client client, Tally tally, Random random, boolean reported) {
+        this.client = client;
+        this.tally = tally;
+        this.random = random;
+        this.reported = reported;
+    }
+
+    public Revision revision() {
+        return client.revision();
+    }
+
+    /** Seeded for this check alone, so that it draws the same values when it runs by itself. */
+    public Random random() {
+        return random;
+    }
+
+    public Limits limits() {
+        return client.limits();
+    }
+
+    public Survey survey() {
+        return client.survey();
+    }
+
+    /** A session that works, with the survey done, so that no other request comes between a check's own. */
+    public Session session() {
+        client.survey().ensureTaken();
+        return client.session();
+    }
+
+    /** The session that was opened for this check, even if the server refused it. */
+    public Session opened() {
+        return client.lastOpened();
+    }
+
+    public Id plainId() {
+        return session().plainId(client.scout().takesOnlyStrings());
+    }
+
+    /** Skips the check if the server has already hung or crashed on this twice. */
+    public void require(String blame) {
+        client.require(blame);
+    }
+
+    public boolean isSafe(String blame) {
+        return !client.isStruckOut(blame);
+    }
+
+    public void requireCapability(String capability) {
+        if (!survey().declares(capability)) {
+            throw Halt.skip("The server does not declare the " + capability + " capability.");
+        }
+    }
+
+    /** Sends a request and returns once it is answered. With no answer, that is reported and the check ends. */
+    public Exchange ask(Question question) {
+        require(question.method());
+        Session session = session();
+        Exchange request = session.send(question, plainId());
+        expect(request, Faults::silence);
+        if (!client.awaitFully(session, request, limits().timeout())) {
+            throw Halt.skip("The server did not answer " + question.method() + ".");
+        }
+        return request;
+    }
+
+    public Exchange send(Frame frame) {
+        return send(List.of(frame), Delivery.ONE_WRITE).get(0);
+    }
+
+    public List<Exchange> send(List<Frame> frames, Delivery delivery) {
+        return session().connection().send(frames, delivery);
+    }
+
+    public Frame request(Question question, Id id) {
+        return Frame.of(session().request(question, id));
+    }
+
+    /**
+     * Waits for replies, but not for a timeout: when patience runs out and a fence shows the server alive, the check
+     * goes on without them.
+     *
+     * @param blame what a hang or a crash counts against, as in "string ids"
+     */
+    public void await(List<Exchange> requests, Duration patience, String blame) {
+        client.awaitOrLeave(opened(), requests, patience, blame);
+    }
+
+    /** Waits for a reply that is known to take long. */
+    public boolean awaitSlow(Exchange request) {
+        return client.awaitFully(opened(), request, limits().deadline());
+    }
+
+    /** Waits this long at most, and draws no conclusion. */
+    public boolean awaitBriefly(List<Exchange> requests, Duration most) {
+        opened().connection().waitUntil(() -> requests.stream().allMatch(Exchange::isAnswered), most);
+        return requests.stream().allMatch(Exchange::isAnswered);
+    }
+
+    public void cancel(Exchange request) {
+        opened().cancel(request);
+    }
+
+    /** Proves that the server has read all that came before. Returns the fence, which the caller judges. */
+    public Exchange fence(String blame, boolean afterOddInput) {
+        Session session = opened();
+        Exchange fence = client.fence(session, afterOddInput);
+        if (!reported) {
+            fence.release();
+        }
+        if (!fence.isAnswered()) {
+            client.abandon(session, blame);
+        }
+        return fence;
+    }
+
+    /** Whether the session of the last request still works. */
+    public boolean isServing() {
+        return opened().connection().isOpen();
+    }
+
+    /** Takes over the judgement of this exchange's fate from the rule for missing replies. */
+    public void expect(Exchange exchange, Function<Exchange, Optional<Finding>> judge) {
+        if (reported) {
+            exchange.claim();
+        }
+        afterwards(() -> judge.apply(exchange).ifPresent(tally::add));
+    }
+
+    /** These notifications draw no reply, however late, and the server goes on serving. */
+    public void expectSilence(List<Exchange> notifications, Verdict ifItStops) {
+        opened().listenFor(LATE_REPLY_WINDOW);
+        expectSilenceBriefly(notifications, ifItStops);
+    }
+
+    /** The same on a connection that would otherwise close soon, where it adds only a quiet window. */
+    public void expectSilenceBriefly(List<Exchange> notifications, Verdict ifItStops) {
+        notifications.forEach(notification -> expect(notification, Faults::answeredNotification));
+        listenBriefly();
+        Exchange last = notifications.get(notifications.size() - 1);
+        expect(
+                fence("notifications", false),
+                fence -> Faults.stoppedAfter(last, fence, "this notification")
+                        .map(finding -> finding.withVerdict(ifItStops)));
+    }
+
+    public void notifyAndExpectSilence(String method, ObjectNode params, Verdict ifItStops) {
+        require("notifications");
+        expectSilence(List.of(send(session().notification(method, params))), ifItStops);
+    }
+
+    /** Runs when the current connection has ended. */
+    public void afterwards(Runnable judgement) {
+        opened().connection().afterwards(judgement);
+    }
+
+    /** Keeps the connection open for a quiet window, which checks share. */
+    public void listenBriefly() {
+        opened().listenFor(Limits.QUIET);
+    }
+
+    public void pauseReading(Duration pause) {
+        session().connection().transport().pauseReading(pause);
+    }
+
+    /** Closes the input of an idle server. Returns how long the kit waited in vain for it to exit. */
+    public Optional<Duration> endInput() {
+        client.settle();
+        if (session().connection().isBusy()) {
+            client.endSession();
+        }
+        Connection connection = session().connection();
+        Duration grace = client.connector().exitGrace();
+        boolean exited = connection.endInput(grace);
+        connection.close();
+        return exited ? Optional.empty() : Optional.of(grace);
+    }
+
+    /** Ends the session, and opens another as a client of both eras does. */
+    public Scout.EraProbe probeEra() {
+        client.endSession();
+        return client.scout().probeEra();
+    }
+
+    public void report(Finding finding) {
+        tally.add(finding);
+    }
+
+    public void fail(String cause, Exchange... evidence) {
+        report(Finding.fail(cause, Exhibits.of(evidence)));
+    }
+
+    public void warn(String cause, Exchange... evidence) {
+        report(Finding.warn(cause, Exhibits.of(evidence)));
+    }
+
+    /** Adds to the text of a pass. */
+    public void note(String note) {
+        tally.note(note);
+    }
+}

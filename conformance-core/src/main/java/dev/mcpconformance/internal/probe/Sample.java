@@ -1,0 +1,54 @@
+package dev.mcpconformance.internal.probe;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.mcpconformance.internal.ledger.Exchange;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * A question, and how the server answers it when asked alone with a plain id.
+ *
+ * @param answer the result or the error; a missing node if it is too large to keep
+ */
+public record Sample(
+        Question question,
+        JsonNode answer,
+        boolean isError,
+        boolean isSuccess,
+        boolean repeatsMarker,
+        int size,
+        Duration latency) {
+    private static final int LARGE = 64 << 10;
+    private static final Duration SLOW = Duration.ofMillis(60);
+
+    static Optional<Sample> of(Question question, Exchange exchange) {
+        return exchange.reply()
+                .map(reply -> new Sample(
+                        question,
+                        reply.frame().size() > LARGE ? MissingNode.getInstance() : reply.answer(),
+                        reply.isError(),
+                        reply.isSuccess(),
+                        !question.marker().isEmpty() && reply.frame().ascii().contains(question.marker()),
+                        reply.frame().size(),
+                        exchange.latency()));
+    }
+
+    public boolean isLarge() {
+        return size > LARGE;
+    }
+
+    public boolean isSlow() {
+        return latency.compareTo(SLOW) > 0;
+    }
+
+    /** Whether it can be asked hundreds of times. */
+    public boolean isCheap() {
+        return !isLarge() && !isSlow();
+    }
+
+    /** After this long with no reply, a fence is worth sending. */
+    public Duration patience() {
+        return SLOW.plus(latency.multipliedBy(3));
+    }
+}

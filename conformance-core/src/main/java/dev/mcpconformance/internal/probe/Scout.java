@@ -1,0 +1,197 @@
+package dev.mcpconformance.internal.probe;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.result.Durations;
+import dev.mcpconformance.internal.spec.Era;
+import dev.mcpconformance.internal.spec.ErrorCode;
+import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.transport.Delivery;
+import dev.mcpconformance.internal.wire.Id;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes first contact, and judges nothing. A connection on which it had to try more than the plain opening is thrown
+ * away, so that no server is blamed for how it takes a second {@code initialize}.
+ */
+public final class Scout {
+    /** How long a silent server is left alone before other openings are tried on it. */
+    private static final Duration BEFORE_NUDGING = Duration.ofSeconds(5);
+
+    private static final Set<Integer> NOT_ABOUT_THE_ID =
+            Set.of(ErrorCode.METHOD_NOT_FOUND, ErrorCode.INVALID_PARAMS, ErrorCode.UNSUPPORTED_VERSION);
+
+    /**
+     * An opening {@code server/discover} to a server that is known to answer {@code initialize}.
+     *
+     * @param fallback the {@code initialize} that followed if the server lacks the stateless era
+     */
+    public record EraProbe(Session session, Optional<Exchange> fallback) {}
+
+    private final Connector connector;
+    private List<Id> candidates = List.of(Opening.LARGE_ID, Id.of(1), Id.of("a"));
+    private boolean silent;
+    private boolean wantsContentLength;
+    private @Nullable EraProbe eraProbe;
+
+    public Scout(Connector connector) {
+        this.connector = connector;
+    }
+
+    /** Returns the first opening that was accepted, or else the one that tells most. */
+    public Session greet(Revision revision) {
+        Session best = null;
+        for (Id id : candidates) {
+            if (best != null && !candidates.contains(id)) {
+                continue;
+            }
+            Session session = knock(Opening.plain(revision, id));
+            if (session.isAccepted() && session.connection().isOpen()) {
+                candidates = List.of(id);
+                return session;
+            }
+            session.connection().close();
+            if (best == null
+                    || session.isAccepted()
+                    || (session.connection().sawMessage() && !best.connection().sawMessage())) {
+                best = session;
+            }
+            if (silent || session.isAccepted() || isFirmRefusal(session.handshake())) {
+                break;
+            }
+        }
+        return requireNonNull(best);
+    }
+
+    private static boolean isFirmRefusal(Exchange opening) {
+        return opening.reply()
+                .filter(reply -> reply.id().equals(opening.id()))
+                .filter(reply ->
+                        reply.result().isObject() || NOT_ABOUT_THE_ID.stream().anyMatch(reply::hasErrorCode))
+                .isPresent();
+    }
+
+    private Session knock(Opening opening) {
+        Session session = new Session(connector, opening);
+        Duration whole = connector.openingWait();
+        Duration alone = connector.hasAnswered()
+                ? whole
+                : Durations.shorter(
+                        Durations.shorter(BEFORE_NUDGING, connector.limits().timeout()), whole.dividedBy(2));
+        if (session.awaitOpening(alone) || !session.connection().isAlive()) {
+            return session;
+        }
+        if (!connector.hasAnswered() && nudge(session, whole.minus(alone))) {
+            return knock(opening);
+        }
+        Session.giveUp(List.of(session.handshake()));
+        return session;
+    }
+
+    /** Tries other ids, the other era and another framing on a silent server. Returns true if it was only slow to start. */
+    private boolean nudge(Session session, Duration wait) {
+        Connection connection = session.connection();
+        Opening opening = session.opening();
+        Revision otherEra = (opening.revision().era() == Era.HANDSHAKE ? Era.STATELESS : Era.HANDSHAKE).newest();
+        List<Exchange> otherIds = candidates.stream()
+                .filter(id -> !id.equals(opening.id()))
+                .map(id -> connection.send(opening.withId(id).frame()))
+                .toList();
+        Exchange inOtherEra = connection.send(Opening.plain(otherEra, Id.of(2)).frame());
+        Exchange withHeader = connection
+                .send(List.of(opening.withId(Id.of(3)).frame()), Delivery.CONTENT_LENGTH)
+                .get(0);
+
+        connection.waitUntil(
+                () -> connection.sawReply() || connection.transport().holdsUnterminatedMessage(), wait);
+        connection.waitUntil(session.handshake()::isAnswered, Limits.QUIET.multipliedBy(2));
+        if (!connection.sawReply()) {
+            silent = connection.isAlive();
+            return false;
+        }
+        connector.noteStartup(Durations.since(session.handshake().sent().nanos()));
+        List<Id> answered =
+                otherIds.stream().filter(Exchange::isAnswered).map(Exchange::id).toList();
+        if (session.handshake().isAnswered()
+                || (answered.isEmpty() && !inOtherEra.isAnswered() && !withHeader.isAnswered())) {
+            return true;
+        }
+        wantsContentLength = answered.isEmpty() && !inOtherEra.isAnswered();
+        silent = wantsContentLength;
+        candidates = answered.isEmpty() ? List.of(opening.id()) : answered;
+        return false;
+    }
+
+    /** Whether the server stayed silent to every kind of opening, so that another start would only cost time. */
+    public boolean foundSilence() {
+        return silent;
+    }
+
+    /** A connection on which the server answered only once the request had a Content-Length header. */
+    public Optional<Session> greetWithContentLength(Revision revision) {
+        if (silent && !wantsContentLength) {
+            return Optional.empty();
+        }
+        Session session = new Session(connector, Opening.plain(revision, Id.of(1)), Delivery.CONTENT_LENGTH);
+        session.connection().await(session.handshake(), connector.limits().timeout());
+        session.connection().close();
+        return Optional.of(session).filter(answered -> answered.handshake().isSuccess());
+    }
+
+    /** The newest older revision that a server accepts which refuses an offer instead of making its own. */
+    public Optional<Revision> olderThan(Revision refused) {
+        Connection connection = connector.open();
+        int nextId = 1;
+        for (Revision older : Era.HANDSHAKE.revisions()) {
+            if (older.isBefore(refused)) {
+                Exchange offer =
+                        connection.send(Opening.plain(older, Id.of(nextId++)).frame());
+                if (!connection.await(offer, connector.openingWait()) || offer.isSuccess()) {
+                    return Optional.of(older).filter(accepted -> offer.isSuccess());
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Asks once, as a client of both eras does. An accepted session stays open. */
+    public EraProbe probeEra() {
+        if (eraProbe == null) {
+            eraProbe = discoverThenFallBack();
+        }
+        return eraProbe;
+    }
+
+    private EraProbe discoverThenFallBack() {
+        Opening discover = Opening.plain(Era.STATELESS.newest(), workingId());
+        Session session = new Session(connector, discover);
+        session.awaitOpening(connector.startup().multipliedBy(2).plus(Limits.QUIET));
+        if (session.isAccepted()) {
+            return new EraProbe(session, Optional.empty());
+        }
+        Connection connection = session.connection();
+        Exchange fallback = connection.send(Opening.plain(Era.HANDSHAKE.newest(), session.plainId(takesOnlyStrings()))
+                .frame());
+        connection.await(fallback, connector.openingWait());
+        connection.await(session.handshake(), Limits.QUIET.multipliedBy(2));
+        Session.giveUp(List.of(fallback));
+        if (session.isAccepted()) {
+            return new EraProbe(knock(discover), Optional.empty());
+        }
+        connection.close();
+        return new EraProbe(session, Optional.of(fallback));
+    }
+
+    Id workingId() {
+        return candidates.get(0);
+    }
+
+    boolean takesOnlyStrings() {
+        return workingId() instanceof Id.Text;
+    }
+}

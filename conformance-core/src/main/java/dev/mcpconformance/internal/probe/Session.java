@@ -1,0 +1,195 @@
+package dev.mcpconformance.internal.probe;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.IntNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.result.Durations;
+import dev.mcpconformance.internal.spec.Era;
+import dev.mcpconformance.internal.spec.MetaKey;
+import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.transport.Delivery;
+import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.Id;
+import dev.mcpconformance.internal.wire.Json;
+import dev.mcpconformance.internal.wire.Message;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A connection and how it was opened. */
+public final class Session {
+    private static final int FIRST_PLAIN_ID = 1000;
+
+    /** Gaps keep an id that comes back off by one from matching another request. */
+    private static final int PLAIN_ID_STEP = 3;
+
+    private final Connector connector;
+    private final Connection connection;
+    private final Opening opening;
+    private final Exchange handshake;
+    private final Set<Id> spentIds = new HashSet<>();
+    private final List<Exchange> overdue = new ArrayList<>();
+    private @Nullable Exchange initialized;
+    private int nextPlainId = FIRST_PLAIN_ID;
+    private int nextProgressToken = 1;
+    private long listenUntil = System.nanoTime();
+
+    Session(Connector connector, Opening opening) {
+        this(connector, opening, Delivery.ONE_WRITE);
+    }
+
+    Session(Connector connector, Opening opening, Delivery delivery) {
+        this.connector = connector;
+        this.connection = connector.open();
+        this.opening = opening;
+        this.handshake = connection.send(List.of(opening.frame()), delivery).get(0);
+        spentIds.add(opening.id());
+    }
+
+    /** Waits for the reply to the opening request, and completes the handshake if the server accepted it. */
+    boolean awaitOpening(Duration wait) {
+        if (!connection.await(handshake, wait)) {
+            return false;
+        }
+        connector.noteStartup(handshake.latency());
+        if (isAccepted() && opening.revision().era() == Era.HANDSHAKE && initialized == null) {
+            initialized = notify("notifications/initialized", Json.object());
+        }
+        return true;
+    }
+
+    public boolean isAccepted() {
+        JsonNode result = handshake.result();
+        if (!result.isObject() || handshake.reply().filter(Message::isError).isPresent()) {
+            return false;
+        }
+        if (opening.revision().era() == Era.HANDSHAKE) {
+            return true;
+        }
+        // An older server may answer any method with an empty result, or with that of initialize.
+        JsonNode versions = result.path("supportedVersions");
+        return versions.isArray()
+                ? Json.elements(versions)
+                        .anyMatch(version ->
+                                version.asText().equals(opening.revision().date()))
+                : (result.has("resultType") || result.has("capabilities")) && !result.has("protocolVersion");
+    }
+
+    /** What the server agreed to, or what was offered if its answer names no revision of this era. */
+    public Revision revision() {
+        return Revision.of(handshake.result().path("protocolVersion").asText())
+                .filter(agreed -> agreed.era() == opening.revision().era())
+                .orElse(opening.revision());
+    }
+
+    public Opening opening() {
+        return opening;
+    }
+
+    public Exchange handshake() {
+        return handshake;
+    }
+
+    /** The notification that completed the handshake, in the era that has one. */
+    public Optional<Exchange> initialized() {
+        return Optional.ofNullable(initialized);
+    }
+
+    public JsonNode capabilities() {
+        return handshake.result().path("capabilities");
+    }
+
+    public JsonNode serverInfo() {
+        JsonNode result = handshake.result();
+        return result.has("serverInfo")
+                ? result.path("serverInfo")
+                : result.path("_meta").path(MetaKey.SERVER_INFO);
+    }
+
+    public Connection connection() {
+        return connection;
+    }
+
+    /** A client may not use an id twice in a session. */
+    public boolean hasSpent(Id id) {
+        return spentIds.contains(id);
+    }
+
+    /** An unspent id of the plainest kind. */
+    public Id plainId(boolean asString) {
+        Id id;
+        do {
+            nextPlainId += PLAIN_ID_STEP;
+            id = asString ? Id.of("r" + nextPlainId) : Id.of(nextPlainId);
+        } while (hasSpent(id));
+        return id;
+    }
+
+    /** Tool calls ask for progress, which gives the rules notifications to judge and shows that a slow call is alive. */
+    public ObjectNode request(Question question, Id id) {
+        spentIds.add(id);
+        boolean wantsToken =
+                question.isToolCall() && !question.params().path("_meta").has("progressToken");
+        return opening.request(
+                wantsToken ? question.withMeta("progressToken", IntNode.valueOf(nextProgressToken++)) : question, id);
+    }
+
+    public Frame notification(String method, ObjectNode params) {
+        return Frame.of(Opening.message(Id.ABSENT, method, params));
+    }
+
+    Exchange send(Question question, Id id) {
+        return connection.send(Frame.of(request(question, id)));
+    }
+
+    Exchange notify(String method, ObjectNode params) {
+        return connection.send(notification(method, params));
+    }
+
+    /** The server may work on regardless, so it is no longer expected to exit at the end of input. */
+    void cancel(Exchange request) {
+        ObjectNode params = Json.object();
+        params.set("requestId", request.id().json());
+        notify("notifications/cancelled", params);
+        connection.markBusy();
+    }
+
+    /** Goes on without these replies. All overdue requests share one timeout, in {@link #settle}. */
+    void leaveOverdue(List<Exchange> requests) {
+        requests.stream().filter(request -> !request.isAnswered()).forEach(overdue::add);
+    }
+
+    /** Keeps the connection open for at least this long, so that a late reply is seen. */
+    void listenFor(Duration time) {
+        listenUntil = Math.max(listenUntil, System.nanoTime() + time.toNanos());
+    }
+
+    /** Waits for what is overdue. Silence that could at most warn gets only the short wait. */
+    void settle(Duration shortWait) {
+        if (!connection.isOpen()) {
+            overdue.clear();
+            return;
+        }
+        overdue.removeIf(Exchange::isAnswered);
+        Duration wait = overdue.stream().allMatch(Exchange::isSilenceTolerable)
+                ? shortWait
+                : connector.limits().timeout();
+        List<Exchange> waitedFor = List.copyOf(overdue);
+        overdue.clear();
+        connection.await(waitedFor, wait);
+        giveUp(waitedFor);
+        connection.idle(Duration.ofNanos(listenUntil - System.nanoTime()));
+    }
+
+    static void giveUp(List<Exchange> requests) {
+        requests.stream()
+                .filter(request -> !request.isAnswered())
+                .forEach(
+                        request -> request.giveUp(Durations.since(request.sent().nanos())));
+    }
+}

@@ -1,0 +1,187 @@
+package dev.mcpconformance.internal.probe;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.spec.Era;
+import dev.mcpconformance.internal.wire.Json;
+import dev.mcpconformance.internal.wire.LimitExceeded;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Learns, once for a revision, which questions the server answers and how. Faults on the way are left to the rules. */
+public final class Survey {
+    private static final Duration PATIENCE = Duration.ofSeconds(1);
+    private static final int VARIANTS = 3;
+
+    private final Client client;
+    private final JsonNode capabilities;
+    private final ToolSurvey toolSurvey;
+    private final Question basicQuestion;
+
+    /** Asked and left overdue. A late answer still makes a sample. */
+    private final Map<Question, Exchange> unanswered = new LinkedHashMap<>();
+
+    private final Map<Question, Sample> samples = new LinkedHashMap<>();
+    private final List<JsonNode> listedTools = new ArrayList<>();
+    private @Nullable Exchange toolListing;
+    private boolean started;
+
+    Survey(Client client, JsonNode capabilities, ToolPolicy policy) {
+        this.client = client;
+        this.capabilities = capabilities;
+        this.toolSurvey = new ToolSurvey(client, this, policy);
+        this.basicQuestion = Question.of(client.revision().era() == Era.HANDSHAKE ? "ping" : "server/discover");
+    }
+
+    public boolean declares(String capability) {
+        return capabilities.hasNonNull(capability);
+    }
+
+    public ToolSurvey tools() {
+        return toolSurvey;
+    }
+
+    /** The first page of {@code tools/list}, answered or not. */
+    public Optional<Exchange> toolListing() {
+        ensureTaken();
+        return Optional.ofNullable(toolListing);
+    }
+
+    List<JsonNode> listedTools() {
+        ensureTaken();
+        return listedTools;
+    }
+
+    /** Every question that is not a tool call. */
+    public List<Sample> samples() {
+        ensureTaken();
+        return known().filter(sample -> !sample.question().isToolCall()).toList();
+    }
+
+    /** The cheapest question whose reply takes this path. */
+    public Sample on(CodePath path) {
+        Optional<Sample> sample = switch (path) {
+            case RESULT ->
+                preferCheap(samples().stream()
+                        .filter(candidate -> candidate.question().marker().isEmpty())
+                        .toList());
+            case ERROR ->
+                preferCheap(samples().stream()
+                        .filter(candidate -> !candidate.question().marker().isEmpty())
+                        .toList());
+            case TOOL_RESULT -> preferCheap(toolSurvey.succeeded());
+            case TOOL_ERROR -> preferCheap(toolSurvey.unknownToolCalls());
+        };
+        Sample found = sample.orElseThrow(
+                () -> Halt.skip(
+                        "The server answered no plain request that this check could use. Fix the failures above, and it will run."));
+        client.require(found.question().method());
+        return found;
+    }
+
+    private static Optional<Sample> preferCheap(List<Sample> candidates) {
+        return candidates.stream()
+                .filter(Sample::isCheap)
+                .findFirst()
+                .or(() -> candidates.stream()
+                        .min(Comparator.comparing(Sample::isLarge).thenComparing(Sample::latency)));
+    }
+
+    /** Servers that ignore {@code ping} exist, so a fence is whatever this one is known to answer. */
+    Question fenceQuestion() {
+        return preferCheap(known().filter(sample -> sample.question().marker().isEmpty()
+                                && !sample.question().isToolCall())
+                        .filter(sample -> !client.isStruckOut(sample.question().method()))
+                        .toList())
+                .map(Sample::question)
+                .orElse(basicQuestion);
+    }
+
+    Duration usualLatency() {
+        return known().map(Sample::latency).max(Comparator.naturalOrder()).orElse(Duration.ZERO);
+    }
+
+    private Stream<Sample> known() {
+        unanswered.forEach((question, exchange) ->
+                Sample.of(question, exchange).ifPresent(sample -> samples.put(question, sample)));
+        unanswered.keySet().removeAll(samples.keySet());
+        return List.copyOf(samples.values()).stream();
+    }
+
+    List<Sample> samplesOf(Predicate<Question> which) {
+        return known().filter(sample -> which.test(sample.question())).toList();
+    }
+
+    void ensureTaken() {
+        if (started) {
+            return;
+        }
+        started = true;
+        if (declares("tools")) {
+            listTools();
+        }
+        take(basicQuestion);
+        Stream.of("prompts", "resources")
+                .filter(this::declares)
+                .forEach(capability -> take(Question.of(capability + "/list")));
+        takeVariants(Question::unknownMethod);
+    }
+
+    /** Stops at the first that goes unanswered, since the rest would too. */
+    void takeVariants(IntFunction<Question> variants) {
+        int variant = 0;
+        while (variant < VARIANTS && take(variants.apply(variant))) {
+            variant++;
+        }
+    }
+
+    /** Asks twice if need be, since a server's first answer is often much slower than the next. */
+    private boolean take(Question question) {
+        for (int attempt = 0; attempt < 2 && !client.isStruckOut(question.method()); attempt++) {
+            Session session = client.session();
+            Exchange exchange = session.send(question, client.plainId());
+            client.awaitOrLeave(session, List.of(exchange), PATIENCE, question.method());
+            Optional<Sample> sample = Sample.of(question, exchange);
+            sample.ifPresentOrElse(taken -> samples.put(question, taken), () -> unanswered.put(question, exchange));
+            if (sample.filter(Sample::isSlow).isEmpty()) {
+                break;
+            }
+        }
+        return samples.containsKey(question);
+    }
+
+    private void listTools() {
+        Set<String> cursors = new HashSet<>();
+        for (ObjectNode params = Json.object(); ; ) {
+            Session session = client.session();
+            Exchange page = session.send(Question.of("tools/list", params), client.plainId());
+            toolListing = toolListing == null ? page : toolListing;
+            if (!client.awaitFully(session, page, client.limits().timeout())) {
+                return;
+            }
+            Json.elements(page.result().path("tools")).forEach(listedTools::add);
+            JsonNode next = page.result().path("nextCursor");
+            if (!next.isTextual() || !cursors.add(next.asText())) {
+                take(Question.of("tools/list"));
+                return;
+            }
+            if (cursors.size() >= client.limits().pages()) {
+                throw new LimitExceeded(
+                        "tools/list has more than " + client.limits().pages() + " pages.", "--max-pages");
+            }
+            params = Json.object().put("cursor", next.asText());
+        }
+    }
+}

@@ -1,0 +1,253 @@
+package dev.mcpconformance.internal.probe;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import dev.mcpconformance.internal.diagnosis.Exhibits;
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.wire.Excerpts;
+import dev.mcpconformance.internal.wire.Json;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds tool calls that succeed: those that the user named, and those that the server declares safe. */
+public final class ToolSurvey {
+    private static final Duration BUDGET = Duration.ofSeconds(1);
+    private static final int MOST_TOOLS = 16;
+    private static final int MOST_OUTLASTING = 2;
+    private static final int VARIANTS = 4;
+
+    private final Client client;
+    private final Survey survey;
+    private final ToolPolicy policy;
+    private final List<Sample> succeeded = new ArrayList<>();
+    private final List<Finding> problems = new ArrayList<>();
+    private @Nullable Question outlasting;
+    private int outlasted;
+    private int markers;
+    private boolean started;
+    private boolean triedUnknown;
+
+    ToolSurvey(Client client, Survey survey, ToolPolicy policy) {
+        this.client = client;
+        this.survey = survey;
+        this.policy = policy;
+    }
+
+    /** Named tools come first. A tool has several samples if its arguments could be varied. */
+    public List<Sample> succeeded() {
+        if (!started) {
+            started = true;
+            policy.named().forEach(this::tryNamed);
+            if (policy.automatic()) {
+                survey.listedTools().stream()
+                        .filter(this::mayCallUnasked)
+                        .limit(MOST_TOOLS)
+                        .toList()
+                        .forEach(this::tryUnasked);
+            }
+        }
+        return List.copyOf(succeeded);
+    }
+
+    public List<Sample> unknownToolCalls() {
+        survey.ensureTaken();
+        if (!triedUnknown && survey.declares("tools")) {
+            triedUnknown = true;
+            survey.takeVariants(Question::unknownTool);
+        }
+        return survey.samplesOf(Question::isToolCall);
+    }
+
+    /** The call that the user named as slow. */
+    public Optional<Question> namedSlow() {
+        return policy.slow().flatMap(slow -> definition(slow).map(tool -> question(slow, tool)));
+    }
+
+    /** A safe call that outlasted the budget, and left the server able to answer others. */
+    public Optional<Question> outlasting() {
+        succeeded();
+        return Optional.ofNullable(outlasting);
+    }
+
+    public boolean isNamed(Sample sample) {
+        return policy.named().stream()
+                .anyMatch(tool -> tool.name()
+                        .equals(sample.question().params().path("name").asText()));
+    }
+
+    /** Named tools that are missing or never succeed. */
+    public List<Finding> problems() {
+        return List.copyOf(problems);
+    }
+
+    public void reportUnsuccessful(Exchange call) {
+        String name = call.params().path("name").asText();
+        problems.add(Finding.error(
+                        "The named tool " + Json.quote(name)
+                                + " did not succeed. Give it arguments that work, as NAME=JSON.",
+                        Exhibits.of(call))
+                .about(name));
+    }
+
+    /** What the summary says of tools; empty if no check needed one. */
+    public Optional<String> coverage() {
+        if (!started || !survey.declares("tools")) {
+            return Optional.empty();
+        }
+        long count = succeeded.stream()
+                .map(sample -> sample.question().label())
+                .distinct()
+                .count();
+        if (count > 0) {
+            return Optional.of(count + " of " + survey.listedTools().size() + " tools " + (count == 1 ? "was" : "were")
+                    + " called with success.");
+        }
+        return Optional.of("No tool call succeeded, so ids and races in tool results went untested. " + hint());
+    }
+
+    public String hint() {
+        String example = survey.listedTools().stream()
+                .min(Comparator.comparing(
+                        tool -> !tool.path("annotations").path("readOnlyHint").booleanValue()))
+                .map(tool -> tool.path("name").asText() + "="
+                        + Json.write(Arguments.required(tool.path("inputSchema"), "...", 0)))
+                .orElse("NAME={...}");
+        return "Name one that is safe to call hundreds of times at once: --tool '" + Excerpts.cut(example, 120) + "'";
+    }
+
+    private boolean mayCallUnasked(JsonNode tool) {
+        JsonNode hints = tool.path("annotations");
+        String name = tool.path("name").asText();
+        return hints.path("readOnlyHint").equals(BooleanNode.TRUE)
+                && hints.path("openWorldHint").equals(BooleanNode.FALSE)
+                && !tool.path("execution").path("taskSupport").asText().equals("required")
+                && Stream.concat(policy.named().stream(), policy.slow().stream())
+                        .noneMatch(named -> named.name().equals(name))
+                // With two tools of one name, the call could reach the one that is not safe.
+                && survey.listedTools().stream()
+                                .filter(other -> other.path("name").asText().equals(name))
+                                .count()
+                        == 1;
+    }
+
+    private Optional<JsonNode> definition(ToolPolicy.NamedTool named) {
+        List<JsonNode> listed = survey.listedTools();
+        Optional<JsonNode> found = listed.stream()
+                .filter(tool -> tool.path("name").asText().equals(named.name()))
+                .findFirst();
+        if (found.isEmpty()) {
+            String names = listed.stream()
+                    .limit(20)
+                    .map(tool -> tool.path("name").asText())
+                    .collect(Collectors.joining(", "));
+            String has =
+                    listed.isEmpty() ? "It lists no tools." : "It lists: " + names + (listed.size() > 20 ? ", …" : ".");
+            problems.add(
+                    Finding.error("The server has no tool named " + Json.quote(named.name()) + ". " + has, List.of())
+                            .about(named.name()));
+        }
+        return found;
+    }
+
+    private Question question(ToolPolicy.NamedTool named, JsonNode tool) {
+        return named.arguments()
+                .map(arguments -> Question.toolCall(named.name(), arguments, ""))
+                .orElseGet(() -> derived(tool, 0));
+    }
+
+    private Question derived(JsonNode tool, int variant) {
+        String marker = Question.marker("arg", markers++);
+        return Question.toolCall(
+                tool.path("name").asText(), Arguments.varied(tool.path("inputSchema"), marker, variant), marker);
+    }
+
+    private void tryNamed(ToolPolicy.NamedTool named) {
+        definition(named).ifPresent(tool -> {
+            Question question = question(named, tool);
+            Exchange call = callNamed(question);
+            if (call.isAnswered() && !call.isSuccess()) {
+                call = callNamed(question);
+            }
+            if (call.isSuccess()) {
+                succeeded.add(Sample.of(question, call).orElseThrow());
+                if (named.arguments().isEmpty()) {
+                    tryVariants(tool, question);
+                }
+            } else if (call.isAnswered()) {
+                reportUnsuccessful(call);
+            }
+        });
+    }
+
+    private Exchange callNamed(Question question) {
+        Session session = client.session();
+        Exchange call = session.send(question, client.plainId());
+        client.awaitFully(session, call, client.limits().timeout());
+        return call;
+    }
+
+    private void tryUnasked(JsonNode tool) {
+        Question question = derived(tool, 0);
+        Optional<Sample> sample = callWithinBudget(question);
+        if (sample.filter(Sample::isSlow).isPresent()) {
+            // The first call may have paid for loading the tool.
+            sample = callWithinBudget(question);
+        }
+        sample.ifPresent(succeeded::add);
+        if (sample.filter(Sample::isCheap).isPresent()) {
+            tryVariants(tool, question);
+        }
+    }
+
+    private void tryVariants(JsonNode tool, Question first) {
+        for (int variant = 1; variant < VARIANTS; variant++) {
+            Question question = derived(tool, variant);
+            Optional<Sample> sample =
+                    question.params().equals(first.params()) ? Optional.empty() : callWithinBudget(question);
+            if (sample.isEmpty()) {
+                return;
+            }
+            succeeded.add(sample.get());
+        }
+    }
+
+    /** An error for derived arguments is no fault, and neither is a call that takes long. */
+    private Optional<Sample> callWithinBudget(Question question) {
+        if (outlasted >= MOST_OUTLASTING || client.isStruckOut(question.method())) {
+            return Optional.empty();
+        }
+        Session session = client.session();
+        Connection connection = session.connection();
+        Exchange call = session.send(question, client.plainId());
+        Duration budget = BUDGET.plus(survey.usualLatency().multipliedBy(2));
+        connection.waitUntil(() -> call.isAnswered() || connection.hasOrphanFor(call), budget);
+        if (!connection.await(call, Duration.ZERO)) {
+            giveUpOn(question, call, session, budget);
+        }
+        return Sample.of(question, call).filter(Sample::isSuccess);
+    }
+
+    private void giveUpOn(Question question, Exchange call, Session session, Duration budget) {
+        if (!session.connection().isAlive()) {
+            client.abandon(session, question.method());
+            return;
+        }
+        outlasted++;
+        session.cancel(call);
+        Exchange next = session.send(
+                survey.fenceQuestion(), session.plainId(client.scout().takesOnlyStrings()));
+        if (!session.connection().await(next, budget)) {
+            // The call blocks the whole server, which is allowed.
+            session.connection().close();
+        } else if (outlasting == null && !call.isSuccess()) {
+            outlasting = question;
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package dev.mcpconformance.internal.result;
+
+import dev.mcpconformance.internal.spec.Requirement;
+import dev.mcpconformance.internal.spec.Requirements;
+import dev.mcpconformance.internal.spec.Revision;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What users are told of a check or a rule.
+ *
+ * @param source the page to read where no requirement applies
+ */
+public record CheckInfo(
+        String id,
+        String title,
+        String detail,
+        List<Requirement> requirements,
+        Set<Revision> revisions,
+        String source) {
+    public static CheckInfo of(String id, String title) {
+        return new CheckInfo(id, title, "", List.of(), EnumSet.allOf(Revision.class), "basic/index");
+    }
+
+    public CheckInfo withDetail(String detail) {
+        return new CheckInfo(id, title, detail, requirements, revisions, source);
+    }
+
+    public CheckInfo withRequirements(String... keys) {
+        List<Requirement> named = Stream.of(keys).map(Requirements::get).toList();
+        return new CheckInfo(id, title, detail, named, revisions, named.get(0).source());
+    }
+
+    public CheckInfo withRevisions(Predicate<Revision> applies) {
+        Set<Revision> kept = revisions.stream().filter(applies).collect(Collectors.toCollection(TreeSet::new));
+        return new CheckInfo(id, title, detail, requirements, kept, source);
+    }
+
+    public CheckInfo withSource(String source) {
+        return new CheckInfo(id, title, detail, requirements, revisions, source);
+    }
+
+    public String area() {
+        return id.substring(0, id.indexOf('.'));
+    }
+
+    public List<Requirement> requirementsIn(Revision revision) {
+        return requirements.stream()
+                .filter(requirement -> requirement.appliesTo(revision))
+                .toList();
+    }
+
+    /** The revisions as a range, such as {@code 2025-03-26 on}. */
+    public String range() {
+        Revision first = Collections.min(revisions);
+        Revision last = Collections.max(revisions);
+        if (revisions.size() == Revision.values().length) {
+            return "all";
+        }
+        if (last == Revision.newest()) {
+            return first + " on";
+        }
+        return first == last ? first.date() : first + " to " + last;
+    }
+}

@@ -1,0 +1,41 @@
+package dev.mcpconformance.internal.result;
+
+import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.spec.Requirement;
+import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.spec.SpecLinks;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The verdict of one check in one revision. Its text is masked, and not yet escaped.
+ *
+ * @param text the cause of a fault, the reason for a skip, or a note on a pass
+ */
+public record Result(
+        CheckInfo check,
+        Revision revision,
+        String transport,
+        Verdict verdict,
+        @Nullable String subject,
+        List<Requirement> requirements,
+        String text,
+        List<Evidence> evidence,
+        String rerun,
+        Duration time) {
+
+    /** Unique within a run. */
+    public String name() {
+        return check.id() + (subject == null ? "" : " (" + subject + ")") + " [" + revision + ", " + transport + "]";
+    }
+
+    public String specLink() {
+        return SpecLinks.of(
+                requirements.isEmpty() ? check.source() : requirements.get(0).source(), revision);
+    }
+
+    public boolean isProblem() {
+        return verdict != Verdict.PASS && verdict != Verdict.SKIP;
+    }
+}

@@ -1,0 +1,123 @@
+package dev.mcpconformance.internal.rules;
+
+import static dev.mcpconformance.internal.rules.Rule.rule;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.wire.Json;
+import dev.mcpconformance.internal.wire.Message;
+import java.util.List;
+
+/** The JSON-RPC envelope of every message. */
+final class EnvelopeRules {
+    private static final String NO_NOTIFICATION =
+            "The server sent no notification. Name a tool that reports progress with --tool.";
+
+    static final List<Rule> ALL = List.of(
+            rule("message.jsonrpc-version", "Every message has \"jsonrpc\":\"2.0\"")
+                    .verifies("message.jsonrpc-version")
+                    .onMessages(message -> true, (message, bench) -> {
+                        JsonNode version = message.json().path("jsonrpc");
+                        if (!"2.0".equals(version.textValue())) {
+                            bench.fail(
+                                    message,
+                                    "jsonrpc is " + Json.describe(version)
+                                            + ". It must be exactly the string \"2.0\", on every message.");
+                        }
+                    }),
+            rule("message.unique-members", "No member of the envelope appears twice")
+                    .detail(
+                            "Parsers differ in which of two equal names they keep, so clients would read different messages.")
+                    .verifies("message.shape")
+                    .onMessages(
+                            message -> true,
+                            (message, bench) -> message.frame()
+                                    .repeatedName()
+                                    .ifPresent(
+                                            name -> bench.fail(
+                                                    message,
+                                                    "The member " + Json.quote(name)
+                                                            + " appears twice, and clients differ in which one they keep. Write it once."))),
+            rule(
+                            "message.method-and-params",
+                            "The server's own messages have a string method, and params that are an object")
+                    .verifies("message.params-object", "message.shape")
+                    .whenUnseen(NO_NOTIFICATION)
+                    .onMessages(message -> !message.isReply(), EnvelopeRules::judgeCall),
+            rule("response.result-xor-error", "A reply has exactly one of result and error")
+                    .verifies("response.result-xor-error")
+                    .onMessages(Message::isReply, (reply, bench) -> {
+                        boolean hasResult = reply.json().has("result");
+                        if (hasResult == reply.json().has("error")) {
+                            bench.fail(
+                                    reply,
+                                    hasResult
+                                            ? "The reply has both result and error. Leave the unused one out; null is not enough."
+                                            : "The reply has neither result nor error. Put the answer under result, as {} if it is empty.");
+                        }
+                    }),
+            rule("response.result-object", "A result is a JSON object")
+                    .verifies("response.result-object")
+                    .onMessages(reply -> reply.json().has("result") && !reply.isError(), (reply, bench) -> {
+                        if (!reply.result().isObject()) {
+                            bench.fail(
+                                    reply,
+                                    "result is " + Json.describe(reply.result())
+                                            + ". It must be an object, {} if it is empty.");
+                        }
+                    }),
+            rule("error.shape", "An error has an integer code and a string message")
+                    .verifies("error.shape", "error.code-integer")
+                    .whenUnseen("The server sent no error.")
+                    .onMessages(
+                            reply -> reply.json().has("error")
+                                    && (reply.isError() || !reply.json().has("result")),
+                            EnvelopeRules::judgeError),
+            rule("notification.no-id", "The server's notifications have no id")
+                    .verifies("notification.no-id")
+                    .whenUnseen(NO_NOTIFICATION)
+                    .onMessages(Message::isNotification, (notification, bench) -> {
+                        if (notification.json().has("id")) {
+                            bench.fail(
+                                    notification,
+                                    "This notification has an id ("
+                                            + notification.id().describe()
+                                            + "), so a client takes it for a request. Leave the member out.");
+                        }
+                    }),
+            rule("batch.not-sent", "The server sends no array of messages")
+                    .detail("Only 2025-03-26 has batches. An array in answer to a batch is judged with that batch.")
+                    .verifies("batch.not-sent", "batch.not-sent-early")
+                    .in(revision -> revision != Revision.V2025_03_26)
+                    .onMessages(message -> true, (message, bench) -> {
+                        if (message.frame().json().isArray() && !bench.terms().clientSentBatch()) {
+                            bench.fail(
+                                    message,
+                                    "The message is wrapped in an array, and this revision has no batches. Write each message on its own.");
+                        }
+                    }));
+
+    private EnvelopeRules() {}
+
+    private static void judgeCall(Message message, Bench bench) {
+        JsonNode method = message.json().path("method");
+        if (!method.isTextual()) {
+            bench.fail(message, "method is " + Json.describe(method) + ". It must be a string.");
+        } else if (message.json().has("params") && !message.params().isObject()) {
+            bench.fail(
+                    message,
+                    "params is " + Json.describe(message.params()) + ". Send an object, or leave the member out.");
+        }
+    }
+
+    private static void judgeError(Message reply, Bench bench) {
+        JsonNode error = reply.error();
+        if (!error.isObject()) {
+            bench.fail(reply, "error is " + Json.describe(error) + ". It must be an object with a code and a message.");
+        } else if (!Json.isWhole(error.path("code"))) {
+            bench.fail(reply, "error.code is " + Json.describe(error.path("code")) + ". It must be an integer.");
+        } else if (!error.path("message").isTextual()) {
+            bench.fail(reply, "error.message is " + Json.describe(error.path("message")) + ". It must be a string.");
+        }
+    }
+}

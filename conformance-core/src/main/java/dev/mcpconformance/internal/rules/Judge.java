@@ -1,0 +1,59 @@
+package dev.mcpconformance.internal.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.ledger.Observer;
+import dev.mcpconformance.internal.result.Tally;
+import dev.mcpconformance.internal.wire.Event;
+import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.Message;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Applies every rule to one connection. */
+public final class Judge implements Observer {
+    private final Map<String, Bench> benches = new HashMap<>();
+    private final List<Observer> observers = new ArrayList<>();
+
+    public Judge(List<Rule> rules) {
+        Terms terms = new Terms();
+        observers.add(terms);
+        for (Rule rule : rules) {
+            Bench bench = new Bench(terms);
+            benches.put(rule.info().id(), bench);
+            observers.add(rule.observer().apply(bench));
+        }
+    }
+
+    public Tally tally(Rule rule) {
+        return requireNonNull(benches.get(rule.info().id())).tally();
+    }
+
+    @Override
+    public void sent(Exchange exchange) {
+        observers.forEach(observer -> observer.sent(exchange));
+    }
+
+    @Override
+    public void received(Frame frame) {
+        observers.forEach(observer -> observer.received(frame));
+    }
+
+    @Override
+    public void settled(Exchange exchange) {
+        observers.forEach(observer -> observer.settled(exchange));
+    }
+
+    @Override
+    public void stray(Message reply) {
+        observers.forEach(observer -> observer.stray(reply));
+    }
+
+    @Override
+    public void quit(Event.Ended ending, Exchange last) {
+        observers.forEach(observer -> observer.quit(ending, last));
+    }
+}

@@ -1,0 +1,103 @@
+package dev.mcpconformance.internal.rules;
+
+import static dev.mcpconformance.internal.rules.Rule.rule;
+
+import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.diagnosis.Exhibits;
+import dev.mcpconformance.internal.diagnosis.Faults;
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.ledger.Observer;
+import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.spec.ErrorCode;
+import dev.mcpconformance.internal.wire.Event;
+import dev.mcpconformance.internal.wire.Message;
+import java.util.List;
+import java.util.Optional;
+
+/** One reply for each request, and none for anything else. These catch what no check owns. */
+final class PairingRules {
+    static final List<Rule> ALL = List.of(
+            rule("id.echo", "Every reply carries the id of its request")
+                    .detail(
+                            "Catches a changed id wherever it appears, unless a check of that kind of id has reported it.")
+                    .verifies("id.echo", "id.echo-error")
+                    .fedBy("id.")
+                    .onSettled(Exchange.Kind.REQUEST, Faults::changedId),
+            rule("response.missing", "Every request gets a reply")
+                    .detail(
+                            "Tells apart a request that was ignored, a server that hangs, one that died, and a reply that was slow.")
+                    .verifies("response.one-per-request")
+                    .onSettled(
+                            Exchange.Kind.REQUEST,
+                            request -> request.isClaimed() ? Optional.empty() : Faults.silence(request)),
+            rule("response.duplicate", "No request gets a second reply")
+                    .verifies("response.one-per-request")
+                    .onSettled(Exchange.Kind.REQUEST, PairingRules::duplicate),
+            rule("response.unsolicited", "No reply carries an id that was never sent")
+                    .verifies("response.one-per-request")
+                    .observes(Unsolicited::new),
+            rule("notification.no-reply", "No notification draws a reply, however late")
+                    .verifies("notification.no-reply")
+                    .fedBy("notification.")
+                    .whenUnseen("No notification was sent.")
+                    .onSettled(Exchange.Kind.NOTIFICATION, Faults::answeredNotification),
+            rule("lifecycle.keeps-running", "The server keeps running while its input is open")
+                    .detail("Catches a server that ends between requests, where no missing reply shows it.")
+                    .observes(KeepsRunning::new));
+
+    private PairingRules() {}
+
+    private static Optional<Finding> duplicate(Exchange request) {
+        // Parse errors for the pieces of a request are reported as its loss.
+        if (request.replies().stream()
+                                .filter(reply -> !reply.hasErrorCode(ErrorCode.PARSE_ERROR))
+                                .count()
+                        < 2
+                || request.isOdd()) {
+            return Optional.empty();
+        }
+        return Optional.of(Finding.fail(
+                "One " + request.method()
+                        + " request got more than one reply. Send a result or an error, once, and return.",
+                Exhibits.of(request)));
+    }
+
+    private record Unsolicited(Bench bench) implements Observer {
+        @Override
+        public void settled(Exchange exchange) {
+            bench.judged();
+            if (exchange.kind() == Exchange.Kind.INVALID) {
+                Faults.inventedId(exchange).ifPresent(bench::report);
+            } else if (exchange.kind() == Exchange.Kind.RESPONSE && exchange.isAnswered()) {
+                bench.report(Finding.fail(
+                        "The server replied to the client's answer to its own request. A message without a method gets no reply.",
+                        Exhibits.of(exchange)));
+            }
+        }
+
+        @Override
+        public void stray(Message reply) {
+            bench.fail(
+                    reply.frame(),
+                    "This reply answers nothing: its id is " + reply.id().describe()
+                            + ", which was never sent. Reply only to requests, and send anything else as a notification.");
+        }
+    }
+
+    private record KeepsRunning(Bench bench) implements Observer {
+        @Override
+        public void sent(Exchange exchange) {
+            bench.judged();
+        }
+
+        @Override
+        public void quit(Event.Ended ending, Exchange last) {
+            bench.report(Finding.of(
+                            last.isSilenceTolerable() ? Verdict.WARN : Verdict.FAIL,
+                            "The server " + ending.how()
+                                    + " while its input was still open. Keep reading until the end of input.",
+                            Exhibits.join(Exhibits.of(last), Exhibits.stderr(ending.stderr())))
+                    .telling("silence/" + last.method()));
+        }
+    }
+}

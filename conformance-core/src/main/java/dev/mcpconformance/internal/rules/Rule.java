@@ -1,0 +1,102 @@
+package dev.mcpconformance.internal.rules;
+
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.ledger.Observer;
+import dev.mcpconformance.internal.result.CheckInfo;
+import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.Message;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * Something that must hold on every connection, whoever provoked the traffic.
+ *
+ * @param observer makes the rule's state for one connection
+ * @param feeders the prefix of the checks that provoke what it judges
+ * @param whenUnseen why the rule is skipped when it saw nothing to judge
+ */
+public record Rule(CheckInfo info, Function<Bench, Observer> observer, String feeders, String whenUnseen) {
+    static Builder rule(String id, String title) {
+        return new Builder(CheckInfo.of(id, title));
+    }
+
+    /** Describes a rule, and ends with what it looks at. */
+    static final class Builder {
+        private CheckInfo info;
+        private String feeders = "";
+        private String whenUnseen = "The server sent nothing that this rule judges.";
+
+        private Builder(CheckInfo info) {
+            this.info = info;
+        }
+
+        Builder detail(String detail) {
+            info = info.withDetail(detail);
+            return this;
+        }
+
+        Builder verifies(String... requirements) {
+            info = info.withRequirements(requirements);
+            return this;
+        }
+
+        Builder in(Predicate<Revision> revisions) {
+            info = info.withRevisions(revisions);
+            return this;
+        }
+
+        Builder fedBy(String checkPrefix) {
+            feeders = checkPrefix;
+            return this;
+        }
+
+        Builder whenUnseen(String reason) {
+            whenUnseen = reason;
+            return this;
+        }
+
+        Rule observes(Function<Bench, Observer> observer) {
+            return new Rule(info, observer, feeders, whenUnseen);
+        }
+
+        Rule onFrames(BiConsumer<Frame, Bench> judge) {
+            return observes(bench -> new Observer() {
+                @Override
+                public void received(Frame frame) {
+                    bench.judged();
+                    judge.accept(frame, bench);
+                }
+            });
+        }
+
+        Rule onMessages(Predicate<Message> which, BiConsumer<Message, Bench> judge) {
+            return observes(bench -> new Observer() {
+                @Override
+                public void received(Frame frame) {
+                    for (Message message : frame.messages()) {
+                        if (message.isIntact() && which.test(message)) {
+                            bench.judged();
+                            judge.accept(message, bench);
+                        }
+                    }
+                }
+            });
+        }
+
+        Rule onSettled(Exchange.Kind kind, Function<Exchange, Optional<Finding>> judge) {
+            return observes(bench -> new Observer() {
+                @Override
+                public void settled(Exchange exchange) {
+                    if (exchange.kind() == kind) {
+                        bench.judged();
+                        judge.apply(exchange).ifPresent(bench::report);
+                    }
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.mcpconformance.internal.rules;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcpconformance.internal.diagnosis.Exhibits;
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.ledger.Observer;
+import dev.mcpconformance.internal.result.Evidence;
+import dev.mcpconformance.internal.spec.MetaKey;
+import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.Message;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What client and server have agreed on a connection, learned from its traffic alone. */
+final class Terms implements Observer {
+    private static final int REMEMBERED_REQUESTS = 64;
+
+    private final Deque<Exchange> recent = new ArrayDeque<>();
+    private @Nullable Revision revision;
+    private @Nullable JsonNode serverCapabilities;
+    private boolean clientSentBatch;
+
+    @Override
+    public void sent(Exchange exchange) {
+        clientSentBatch |= exchange.sent().json().isArray();
+        if (revision == null) {
+            revision = Revision.of(exchange.params()
+                            .path("_meta")
+                            .path(MetaKey.PROTOCOL_VERSION)
+                            .asText())
+                    .orElse(null);
+        }
+        recent.addFirst(exchange);
+        recent.removeIf(earlier -> earlier.reply()
+                .filter(reply -> reply.frame().size() > Exchange.ORDINARY_SIZE)
+                .isPresent());
+        if (recent.size() > REMEMBERED_REQUESTS) {
+            recent.removeLast();
+        }
+    }
+
+    @Override
+    public void received(Frame frame) {
+        for (Message message : frame.messages()) {
+            if (serverCapabilities == null && message.result().has("capabilities")) {
+                serverCapabilities = message.result().path("capabilities");
+                Revision.of(message.result().path("protocolVersion").asText()).ifPresent(agreed -> revision = agreed);
+            }
+        }
+    }
+
+    Optional<Revision> revision() {
+        return Optional.ofNullable(revision);
+    }
+
+    /** Empty until the server has declared them. */
+    Optional<JsonNode> serverCapabilities() {
+        return Optional.ofNullable(serverCapabilities);
+    }
+
+    boolean clientSentBatch() {
+        return clientSentBatch;
+    }
+
+    /** The message, after the request that it answers or else the last thing sent. */
+    List<Evidence> exhibits(Message message) {
+        Optional<Exchange> cause = recent.stream()
+                .filter(exchange -> !message.isReply() || exchange.id().equals(message.id()))
+                .findFirst();
+        return cause.map(exchange -> List.of(Exhibits.sent(exchange.sent()), Exhibits.received(exchange, message)))
+                .orElse(List.of(Exhibits.received(message.frame())));
+    }
+}

@@ -1,0 +1,12 @@
+package dev.mcpconformance.internal.spec;
+
+/** The error codes that the specification names. */
+public final class ErrorCode {
+    public static final int PARSE_ERROR = -32700;
+    public static final int INVALID_REQUEST = -32600;
+    public static final int METHOD_NOT_FOUND = -32601;
+    public static final int INVALID_PARAMS = -32602;
+    public static final int UNSUPPORTED_VERSION = -32022;
+
+    private ErrorCode() {}
+}

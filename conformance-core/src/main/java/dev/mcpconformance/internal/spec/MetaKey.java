@@ -1,0 +1,11 @@
+package dev.mcpconformance.internal.spec;
+
+/** The reserved members of {@code _meta}. */
+public final class MetaKey {
+    public static final String PROTOCOL_VERSION = "io.modelcontextprotocol/protocolVersion";
+    public static final String CLIENT_CAPABILITIES = "io.modelcontextprotocol/clientCapabilities";
+    public static final String CLIENT_INFO = "io.modelcontextprotocol/clientInfo";
+    public static final String SERVER_INFO = "io.modelcontextprotocol/serverInfo";
+
+    private MetaKey() {}
+}

@@ -1,0 +1,30 @@
+package dev.mcpconformance.internal.transport;
+
+import java.time.Duration;
+
+/** The kit's threads never keep a JVM alive. */
+final class Daemons {
+    private Daemons() {}
+
+    static Thread start(String job, Runnable work) {
+        Thread thread = create(job, work);
+        thread.start();
+        return thread;
+    }
+
+    static Thread create(String job, Runnable work) {
+        Thread thread = new Thread(work, "mcp-conformance-" + job);
+        thread.setDaemon(true);
+        return thread;
+    }
+
+    /** Whether the thread ended in time. */
+    static boolean join(Thread thread, Duration wait) {
+        try {
+            thread.join(wait.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return !thread.isAlive();
+    }
+}

@@ -1,0 +1,47 @@
+package dev.mcpconformance.internal.transport;
+
+import dev.mcpconformance.internal.wire.Event;
+import java.time.Duration;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Hands events from a transport's threads to the one thread that judges. A full inbox holds the server back. */
+public final class Inbox {
+    private static final int BUDGET = 4 << 20;
+    private static final int COST_OF_AN_EVENT = 512;
+
+    private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
+    private final Semaphore room = new Semaphore(BUDGET);
+    private volatile boolean abandoned;
+
+    public void put(Event event) {
+        if (!abandoned) {
+            room.acquireUninterruptibly(cost(event));
+            events.add(event);
+        }
+    }
+
+    public @Nullable Event poll(Duration wait) throws InterruptedException {
+        Event event = events.poll(wait.toNanos(), TimeUnit.NANOSECONDS);
+        if (event != null) {
+            room.release(cost(event));
+        }
+        return event;
+    }
+
+    /** Frees the threads that wait for room. Later events are dropped. */
+    public void abandon() {
+        abandoned = true;
+        events.clear();
+        room.release(64 * BUDGET);
+    }
+
+    private static int cost(Event event) {
+        return event instanceof Event.Received received
+                ? Math.min(BUDGET, COST_OF_AN_EVENT + received.frame().size())
+                : 0;
+    }
+}

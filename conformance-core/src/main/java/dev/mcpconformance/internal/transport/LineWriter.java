@@ -1,0 +1,97 @@
+package dev.mcpconformance.internal.transport;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.mcpconformance.internal.wire.Frame;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+
+/** Writes frames as lines, on a thread of its own, because a server may stop reading. */
+final class LineWriter {
+    private static final Duration BETWEEN_FRAGMENTS = Duration.ofMillis(8);
+
+    private sealed interface Job {}
+
+    private record Write(List<Frame> frames, Delivery delivery) implements Job {}
+
+    private record Close() implements Job {}
+
+    private final BlockingQueue<Job> jobs = new LinkedBlockingQueue<>();
+    private final OutputStream out;
+    private final Thread thread;
+
+    LineWriter(OutputStream out) {
+        this.out = out;
+        this.thread = Daemons.start("writer", this::work);
+    }
+
+    void send(List<Frame> frames, Delivery delivery) {
+        jobs.add(new Write(frames, delivery));
+    }
+
+    void close() {
+        jobs.add(new Close());
+    }
+
+    void abort() {
+        thread.interrupt();
+        Daemons.join(thread, Duration.ofSeconds(1));
+    }
+
+    private void work() {
+        try (out) {
+            while (jobs.take() instanceof Write write) {
+                write(write.frames(), write.delivery());
+            }
+        } catch (IOException | InterruptedException serverGone) {
+            // The reader reports how the server ended.
+        }
+    }
+
+    private void write(List<Frame> frames, Delivery delivery) throws IOException, InterruptedException {
+        ByteArrayOutputStream all = new ByteArrayOutputStream();
+        for (Frame frame : frames) {
+            if (delivery == Delivery.CONTENT_LENGTH) {
+                all.writeBytes(("Content-Length: " + frame.size() + "\r\n\r\n").getBytes(US_ASCII));
+            }
+            all.writeBytes(frame.bytes());
+            if (delivery != Delivery.CONTENT_LENGTH) {
+                all.write('\n');
+            }
+            if (delivery == Delivery.WRITE_EACH) {
+                flush(all.toByteArray());
+                all.reset();
+            }
+        }
+        if (delivery == Delivery.FRAGMENTS) {
+            writeFragments(all.toByteArray());
+        } else {
+            flush(all.toByteArray());
+        }
+    }
+
+    private void writeFragments(byte[] bytes) throws IOException, InterruptedException {
+        int from = 0;
+        for (int at = 1; at < bytes.length; at++) {
+            boolean insideCharacter = (bytes[at] & 0xC0) == 0x80;
+            if (insideCharacter || bytes[at] == '\n' || at == 1 || at == bytes.length / 2) {
+                flush(Arrays.copyOfRange(bytes, from, at));
+                from = at;
+                // Without the pause, the server would find the pieces joined again.
+                Thread.sleep(BETWEEN_FRAGMENTS.toMillis());
+            }
+        }
+        flush(Arrays.copyOfRange(bytes, from, bytes.length));
+    }
+
+    private void flush(byte[] bytes) throws IOException {
+        out.write(bytes);
+        out.flush();
+    }
+}

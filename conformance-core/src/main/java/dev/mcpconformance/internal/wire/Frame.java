@@ -1,0 +1,171 @@
+package dev.mcpconformance.internal.wire;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One unit of traffic: its raw bytes, when it passed, and the JSON in it, if any. */
+public final class Frame {
+    private static final Set<String> ENVELOPE = Set.of("jsonrpc", "id", "method", "params", "result", "error");
+    private static final List<String> PAYLOADS =
+            List.of("protocolVersion", "supportedVersions", "serverInfo", "resultType");
+    private static final Pattern REPLY_START = Pattern.compile("^\\s*\\{\\s*\"(jsonrpc|id|result|error)\"\\s*:");
+    private static final Pattern ID = Pattern.compile("\"id\"\\s*:\\s*(-?\\d{1,40}|\"[^\"\\\\]{0,200}\")\\s*[,}]");
+    private static final int SNIFFED_BYTES = 512;
+
+    private final byte[] bytes;
+    private final long nanos;
+    private final JsonReader.@Nullable Parsed parsed;
+    private final Set<Flaw> flaws;
+
+    private Frame(byte[] bytes, JsonReader.@Nullable Parsed parsed, Set<Flaw> flaws, long nanos) {
+        this.bytes = bytes;
+        this.parsed = parsed;
+        this.flaws = flaws;
+        this.nanos = nanos;
+    }
+
+    public static Frame of(JsonNode json) {
+        return new Frame(
+                Json.write(json).getBytes(UTF_8), new JsonReader.Parsed(json, null), Set.of(), System.nanoTime());
+    }
+
+    public static Frame of(String text) {
+        return read(text.getBytes(UTF_8), JsonReader.DEFAULT);
+    }
+
+    public static Frame read(byte[] bytes, JsonReader reader) {
+        Set<Flaw> flaws = EnumSet.noneOf(Flaw.class);
+        if (!isUtf8(bytes)) {
+            flaws.add(Flaw.INVALID_UTF8);
+        }
+        byte[] text = bytes;
+        if (bytes.length >= 3 && bytes[0] == (byte) 0xEF && bytes[1] == (byte) 0xBB && bytes[2] == (byte) 0xBF) {
+            flaws.add(Flaw.BYTE_ORDER_MARK);
+            text = Arrays.copyOfRange(bytes, 3, bytes.length);
+        }
+        return new Frame(bytes, reader.tryRead(text).orElse(null), flaws, System.nanoTime());
+    }
+
+    public Frame with(Flaw flaw) {
+        Set<Flaw> more = EnumSet.of(flaw);
+        more.addAll(flaws);
+        return new Frame(bytes, parsed, more, nanos);
+    }
+
+    /** The same frame, passing at this moment. */
+    public Frame now() {
+        return new Frame(bytes, parsed, flaws, System.nanoTime());
+    }
+
+    /** Not a copy, since a frame can be large. Callers leave it as it is. */
+    public byte[] bytes() {
+        return bytes;
+    }
+
+    public int size() {
+        return bytes.length;
+    }
+
+    public long nanos() {
+        return nanos;
+    }
+
+    public boolean has(Flaw flaw) {
+        return flaws.contains(flaw);
+    }
+
+    /** A missing node if the frame is not JSON. */
+    public JsonNode json() {
+        return parsed == null ? MissingNode.getInstance() : parsed.value();
+    }
+
+    public boolean isJson() {
+        return parsed != null;
+    }
+
+    public Optional<String> repeatedName() {
+        return Optional.ofNullable(parsed).map(JsonReader.Parsed::repeatedName);
+    }
+
+    public String excerpt() {
+        return Excerpts.of(bytes, parsed == null ? null : parsed.value());
+    }
+
+    /** The bytes as Latin-1, which is enough to search them for ASCII. */
+    public String ascii() {
+        return new String(bytes, ISO_8859_1);
+    }
+
+    /** The messages in this frame: one, several for a batch, or none for a log line. */
+    public List<Message> messages() {
+        if (json().isArray()) {
+            return Json.elements(json())
+                    .filter(Frame::isMeantAsMessage)
+                    .map(json -> new Message(this, json))
+                    .toList();
+        }
+        return isMeantAsMessage(json()) ? List.of(new Message(this, json())) : List.of();
+    }
+
+    /** What can be made of a frame that starts like a reply and is not JSON. */
+    public Optional<Message> brokenReply() {
+        String head = head();
+        if (isJson() || !REPLY_START.matcher(head).find() || head.contains("\"method\"")) {
+            return Optional.empty();
+        }
+        ObjectNode json = Json.object();
+        legibleId().ifPresent(id -> json.set("id", id.json()));
+        return Optional.of(new Message(this, json));
+    }
+
+    /** The id that a lenient reader would find at the start of broken JSON. */
+    public Optional<Id> legibleId() {
+        Matcher id = ID.matcher(head());
+        return id.find() ? JsonReader.DEFAULT.tryRead(id.group(1)).map(Id::from) : Optional.empty();
+    }
+
+    private String head() {
+        return new String(bytes, 0, Math.min(bytes.length, SNIFFED_BYTES), UTF_8);
+    }
+
+    /** Tells a faulty message from a structured log line, which may well have an id, a method or an error. */
+    private static boolean isMeantAsMessage(JsonNode json) {
+        if (!json.isObject()) {
+            return false;
+        }
+        boolean onlyEnvelope = json.properties().stream().allMatch(member -> ENVELOPE.contains(member.getKey()));
+        boolean reply = json.has("id")
+                && (json.path("result").isObject() || json.path("error").has("code"));
+        boolean barePayload = (PAYLOADS.stream().anyMatch(json::has) && json.has("capabilities"))
+                || json.path("tools").isArray()
+                || json.path("content").isArray();
+        return json.has("jsonrpc") || onlyEnvelope || reply || (barePayload && !json.has("level"));
+    }
+
+    private static boolean isUtf8(byte[] bytes) {
+        CharsetDecoder decoder = UTF_8.newDecoder();
+        ByteBuffer in = ByteBuffer.wrap(bytes);
+        CharBuffer scratch = CharBuffer.allocate(Math.min(bytes.length + 2, 8192));
+        CoderResult result;
+        do {
+            result = decoder.decode(in, scratch.clear(), true);
+        } while (result.isOverflow());
+        return !result.isError();
+    }
+}

@@ -1,0 +1,91 @@
+package dev.mcpconformance.internal.wire;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.BigIntegerNode;
+import com.fasterxml.jackson.databind.node.IntNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.LongNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.math.BigInteger;
+import java.util.Iterator;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+
+/** Builds and writes JSON trees, with each number as it was read. */
+public final class Json {
+    private Json() {}
+
+    public static ObjectNode object() {
+        return JsonNodeFactory.instance.objectNode();
+    }
+
+    public static ArrayNode array() {
+        return JsonNodeFactory.instance.arrayNode();
+    }
+
+    /** An object from a literal in the kit's own source. */
+    public static ObjectNode object(String literal) {
+        return (ObjectNode) JsonReader.DEFAULT.tryRead(literal).orElseThrow();
+    }
+
+    /** The node type that Jackson would choose, so that equal integers are equal nodes. */
+    public static JsonNode integer(BigInteger value) {
+        if (value.bitLength() < Integer.SIZE) {
+            return IntNode.valueOf(value.intValue());
+        }
+        return value.bitLength() < Long.SIZE ? LongNode.valueOf(value.longValue()) : BigIntegerNode.valueOf(value);
+    }
+
+    public static Stream<JsonNode> elements(JsonNode node) {
+        return node.isArray() ? StreamSupport.stream(node.spliterator(), false) : Stream.empty();
+    }
+
+    /** True for {@code 3} and, as in JSON Schema, for {@code 3.0}. */
+    public static boolean isWhole(JsonNode node) {
+        return node.isIntegralNumber()
+                || (node.isNumber() && node.decimalValue().stripTrailingZeros().scale() <= 0);
+    }
+
+    public static String quote(String text) {
+        return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
+    }
+
+    public static String write(JsonNode node) {
+        return write(node, Integer.MAX_VALUE, Integer.MAX_VALUE, Integer.MAX_VALUE);
+    }
+
+    /** Writes with an ellipsis for what lies too deep, for members past the first few, and for the rest of a long string. */
+    static String write(JsonNode node, int depth, int members, int characters) {
+        if (!node.isContainerNode()) {
+            String text = Excerpts.cut(node.asText(), characters);
+            return node.isTextual() ? quote(text) : text;
+        }
+        StringJoiner out = node.isArray() ? new StringJoiner(",", "[", "]") : new StringJoiner(",", "{", "}");
+        int room = depth == 0 ? 0 : members;
+        Iterator<String> names = node.fieldNames();
+        for (JsonNode child : node) {
+            if (room-- == 0) {
+                out.add("…");
+                break;
+            }
+            String name = node.isObject() ? quote(Excerpts.cut(names.next(), characters)) + ":" : "";
+            out.add(name + write(child, depth - 1, members, characters));
+        }
+        return out.toString();
+    }
+
+    /** Names a value for a sentence: {@code the string "2"}, {@code null}, {@code an array}. */
+    public static String describe(JsonNode node) {
+        return switch (node.getNodeType()) {
+            case MISSING -> "missing";
+            case STRING -> "the string " + Excerpts.of(node);
+            case NUMBER -> "the number " + Excerpts.of(node);
+            case ARRAY -> "an array";
+            case OBJECT -> "an object";
+            default -> node.asText();
+        };
+    }
+}
