@@ -25,7 +25,11 @@ public record Check(CheckInfo info, List<Step> steps) {
         /** Valid input that a correct server may be unable to take. */
         DEMANDING,
         INVALID,
-        CLOSING
+        CLOSING;
+
+        public boolean mayUpset() {
+            return this == DEMANDING || this == INVALID;
+        }
     }
 
     /**

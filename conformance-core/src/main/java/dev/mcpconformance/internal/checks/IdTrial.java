@@ -82,7 +82,7 @@ final class IdTrial implements BiConsumer<Probe, CodePath> {
         if (sample.isCheap()) {
             send(server, sample, index -> true);
         } else if (path != CodePath.TOOL_RESULT) {
-            send(server, sample, index -> index == 0 || index % 2 == path.ordinal() % 2);
+            send(server, sample, index -> index == 0 || (index % 2 == 1) == (path == CodePath.ERROR));
         } else if (rank != Rank.RARE) {
             send(server, sample, index -> index == 0);
         } else {

@@ -108,9 +108,7 @@ public final class Client {
     /** A session that works. */
     Session session() {
         fresh = false;
-        boolean works = session.isAccepted()
-                && session.revision() == revision
-                && session.connection().isOpen();
+        boolean works = session.isUsable() && session.revision() == revision;
         if (!works && !open(plainOpening()).isAccepted()) {
             failedRestart = session;
             throw Halt.skip("The server did not open a session when it was started again.");
@@ -206,6 +204,13 @@ public final class Client {
         session.settle(Limits.QUIET.plus(survey.usualLatency().multipliedBy(3)));
     }
 
+    /** Waits for what must not be excused by odd input that follows: overdue replies, and late ones to notifications. */
+    public void settleValidInput() {
+        if (session.awaitsValidInput()) {
+            settle();
+        }
+    }
+
     public void endSession() {
         try {
             settle();
@@ -215,13 +220,17 @@ public final class Client {
     }
 
     /** Ends the current session without waiting for anything, after the server went past a limit. */
-    public void dropSession(String blame) {
-        abandon(session, blame);
+    public void dropSession() {
+        session.connection().markBusy();
+        session.connection().close();
     }
 
-    /** The connections whose traffic counts. */
+    /** The connections whose traffic counts: not one on which the server chose another revision. */
     public List<Connection> connections() {
-        return sessions.stream().map(Session::connection).toList();
+        return sessions.stream()
+                .filter(opened -> opened.revision() == revision)
+                .map(Session::connection)
+                .toList();
     }
 
     /** A limit that the server went past on any of them. */

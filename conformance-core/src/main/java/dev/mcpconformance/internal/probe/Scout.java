@@ -51,7 +51,7 @@ public final class Scout {
                 continue;
             }
             Session session = knock(Opening.plain(revision, id));
-            if (session.isAccepted() && session.connection().isOpen()) {
+            if (session.isUsable()) {
                 candidates = List.of(id);
                 return session;
             }

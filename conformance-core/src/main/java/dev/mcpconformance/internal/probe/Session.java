@@ -80,6 +80,11 @@ public final class Session {
                 : (result.has("resultType") || result.has("capabilities")) && !result.has("protocolVersion");
     }
 
+    /** Accepted, by a server that is still there. */
+    public boolean isUsable() {
+        return isAccepted() && connection.isOpen();
+    }
+
     /** What the server agreed to, or what was offered if its answer names no revision of this era. */
     public Revision revision() {
         return Revision.of(handshake.result().path("protocolVersion").asText())
@@ -167,6 +172,16 @@ public final class Session {
     /** Keeps the connection open for at least this long, so that a late reply is seen. */
     void listenFor(Duration time) {
         listenUntil = Math.max(listenUntil, System.nanoTime() + time.toNanos());
+    }
+
+    boolean awaitsValidInput() {
+        return listenUntil - System.nanoTime() > Limits.QUIET.toNanos()
+                || overdue.stream().anyMatch(request -> !request.isAnswered() && !request.isSilenceTolerable());
+    }
+
+    /** Ends the server at once, and gives every exchange its fate. */
+    public void end() {
+        connection.close();
     }
 
     /** Waits for what is overdue. Silence that could at most warn gets only the short wait. */

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The verdict of one check in one revision. Its text is masked, and not yet escaped.
  *
+ * @param level MUST or SHOULD if that is what was broken, and otherwise empty
  * @param text the cause of a fault, the reason for a skip, or a note on a pass
  */
 public record Result(
@@ -18,6 +19,7 @@ public record Result(
         Revision revision,
         String transport,
         Verdict verdict,
+        String level,
         @Nullable String subject,
         List<Requirement> requirements,
         String text,

@@ -10,5 +10,9 @@ public final class Rules {
             .flatMap(List::stream)
             .toList();
 
+    /** Those that judge a frame by itself, whatever was sent. */
+    public static final List<Rule> OF_SINGLE_FRAMES =
+            Stream.concat(EnvelopeRules.ALL.stream(), FramingRules.ALL.stream()).toList();
+
     private Rules() {}
 }

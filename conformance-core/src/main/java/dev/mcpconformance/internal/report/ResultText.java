@@ -1,0 +1,47 @@
+package dev.mcpconformance.internal.report;
+
+import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.result.Result;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** One result in words, the same on the console, in JUnit and in the reports. */
+public final class ResultText {
+    private static final int LABEL_WIDTH = 10;
+
+    private ResultText() {}
+
+    /** A problem in full, and a pass or a skip in one line. */
+    public static String of(Result result) {
+        if (!result.isProblem()) {
+            return SafeText.of(headline(result) + (result.text().isEmpty() ? "" : ". " + result.text()));
+        }
+        List<String> lines = new ArrayList<>(List.of(headline(result)));
+        result.evidence()
+                .forEach(line -> lines.add(
+                        labelled(line.label(), line.text() + (line.note().isEmpty() ? "" : "     " + line.note()))));
+        lines.add(labelled("cause", result.text()));
+        if (result.verdict() != Verdict.ERROR) {
+            lines.add(labelled("spec", result.specLink()));
+        }
+        lines.add(labelled("rerun", result.rerun()));
+        return lines.stream().map(SafeText::of).collect(Collectors.joining("\n"));
+    }
+
+    /** What a report gives as the message: a problem in full, the reason for a skip, or a note on a pass. */
+    public static String message(Result result) {
+        return result.isProblem() ? of(result) : SafeText.of(result.text());
+    }
+
+    private static String headline(Result result) {
+        String subject = result.subject() == null ? "" : " (" + result.subject() + ")";
+        String level = result.level().isEmpty() ? "" : result.level() + "  ";
+        return result.verdict().name() + " " + result.check().id() + subject + "  [" + result.revision() + ", "
+                + result.transport() + "]  " + level + result.check().title();
+    }
+
+    private static String labelled(String label, String text) {
+        return "  " + label + " ".repeat(Math.max(1, LABEL_WIDTH - label.length())) + text;
+    }
+}

@@ -1,0 +1,40 @@
+package dev.mcpconformance.internal.run;
+
+import dev.mcpconformance.internal.checks.Check;
+import dev.mcpconformance.internal.checks.Checks;
+import dev.mcpconformance.internal.result.CheckInfo;
+import dev.mcpconformance.internal.rules.Rule;
+import dev.mcpconformance.internal.rules.Rules;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Everything that can appear in a report. */
+public final class Catalogue {
+    static final CheckInfo START = CheckInfo.of("lifecycle.start", "The server starts and speaks JSON-RPC")
+            .withSource("basic/transports/index");
+    static final CheckInfo LIMIT = CheckInfo.of("lifecycle.limits", "The server stays within the kit's limits");
+    static final CheckInfo COVERAGE = CheckInfo.of("lifecycle.coverage", "The run judges something");
+    static final CheckInfo REQUESTED =
+            CheckInfo.of("version.requested", "The server speaks the revision that was asked for");
+    static final CheckInfo NAMED_TOOL =
+            CheckInfo.of("tools.named", "A named tool exists and succeeds").withSource("server/tools");
+
+    /** What a run needs. These appear only as errors, and cannot be selected. */
+    public static final List<CheckInfo> PRECONDITIONS = List.of(START, LIMIT, COVERAGE, REQUESTED, NAMED_TOOL);
+
+    private Catalogue() {}
+
+    /** The checks and then the rules. */
+    public static List<CheckInfo> selectable() {
+        return Stream.concat(
+                        Checks.ALL.stream().map(Check::info), Rules.ALL.stream().map(Rule::info))
+                .toList();
+    }
+
+    public static Optional<CheckInfo> find(String id) {
+        return Stream.concat(selectable().stream(), PRECONDITIONS.stream())
+                .filter(check -> check.id().equalsIgnoreCase(id))
+                .findFirst();
+    }
+}

@@ -1,0 +1,154 @@
+package dev.mcpconformance.internal.run;
+
+import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.result.CheckInfo;
+import dev.mcpconformance.internal.result.Evidence;
+import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.result.Result;
+import dev.mcpconformance.internal.result.Tally;
+import dev.mcpconformance.internal.spec.Requirement;
+import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.transport.Target;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Gives outcomes their verdicts, so that one fault is told once in a revision. All text leaves here masked. */
+public final class Results {
+    /** A finding that is in the results, and under which check. */
+    private record Told(Finding finding, CheckInfo check) {}
+
+    private final Target target;
+    private final Settings settings;
+    private final Secrets secrets;
+    private final List<Result> results = new ArrayList<>();
+
+    Results(Target target, Settings settings) {
+        this.target = target;
+        this.settings = settings;
+        this.secrets = Secrets.of(target.environment(), target.description());
+    }
+
+    Secrets secrets() {
+        return secrets;
+    }
+
+    List<Result> all() {
+        return List.copyOf(results);
+    }
+
+    void addError(CheckInfo precondition, Revision revision, Finding error) {
+        add(revision, List.of(Outcome.of(precondition, error)));
+    }
+
+    /** Of outcomes that have the same fault, the earliest reports it. */
+    void add(Revision revision, List<Outcome> outcomes) {
+        List<Told> told = new ArrayList<>();
+        for (Outcome outcome : outcomes) {
+            List<Tally.Sighting> news = news(outcome.tally(), told);
+            news.forEach(sighting -> {
+                told.add(new Told(sighting.finding(), outcome.check()));
+                results.add(problem(outcome, revision, sighting));
+            });
+            if (news.isEmpty() && !Catalogue.PRECONDITIONS.contains(outcome.check())) {
+                results.add(noProblem(outcome, revision, told));
+            }
+        }
+    }
+
+    /** For each subject, the gravest sighting that has not been told. */
+    private static List<Tally.Sighting> news(Tally tally, List<Told> told) {
+        Map<Optional<String>, Tally.Sighting> bySubject = new LinkedHashMap<>();
+        for (Tally.Sighting sighting : tally.sightings()) {
+            if (teller(sighting, told).isEmpty()) {
+                bySubject.merge(
+                        Optional.ofNullable(sighting.finding().subject()),
+                        sighting,
+                        (first, next) ->
+                                next.finding().gravity() > first.finding().gravity() ? next : first);
+            }
+        }
+        return List.copyOf(bySubject.values());
+    }
+
+    private static Optional<CheckInfo> teller(Tally.Sighting sighting, List<Told> told) {
+        return told.stream()
+                .filter(earlier -> earlier.finding().alreadyTells(sighting.finding()))
+                .map(Told::check)
+                .findFirst();
+    }
+
+    private Result problem(Outcome outcome, Revision revision, Tally.Sighting sighting) {
+        Finding finding = sighting.finding();
+        List<Requirement> verified = outcome.check().requirementsIn(revision);
+        List<Requirement> broken = verified.stream()
+                .filter(requirement -> finding.broken().contains(requirement.key()))
+                .toList();
+        List<Requirement> requirements = broken.isEmpty() ? verified : broken;
+        List<Evidence> evidence = new ArrayList<>(finding.evidence());
+        if (sighting.count() > 1 && finding.verdict() != Verdict.ERROR) {
+            evidence.add(Evidence.of("seen", sighting.count() + " times"));
+        }
+        String subject = finding.subject();
+        return new Result(
+                outcome.check(),
+                revision,
+                target.transportName(),
+                settings.strict() && finding.verdict() == Verdict.WARN ? Verdict.FAIL : finding.verdict(),
+                level(finding.verdict(), requirements),
+                subject == null ? null : secrets.mask(subject),
+                requirements,
+                secrets.mask(finding.cause()),
+                evidence.stream()
+                        .map(line -> new Evidence(line.label(), secrets.mask(line.text()), secrets.mask(line.note())))
+                        .toList(),
+                rerun(outcome.check(), revision),
+                outcome.tally().time());
+    }
+
+    private static String level(Verdict verdict, List<Requirement> requirements) {
+        if (verdict == Verdict.FAIL) {
+            return Requirement.Level.MUST.name();
+        }
+        boolean brokeShould = verdict == Verdict.WARN
+                && requirements.stream().anyMatch(requirement -> requirement.level() == Requirement.Level.SHOULD);
+        return brokeShould ? Requirement.Level.SHOULD.name() : "";
+    }
+
+    private Result noProblem(Outcome outcome, Revision revision, List<Told> told) {
+        Tally tally = outcome.tally();
+        Optional<String> repeated = tally.sightings().stream()
+                .flatMap(sighting -> teller(sighting, told).stream())
+                .findFirst()
+                .map(check -> "It met what " + check.id() + " reports. Fix that, and this check will be judged.");
+        boolean passed = tally.hasJudged() && repeated.isEmpty();
+        String text = passed ? tally.notes() : repeated.or(tally::skipReason).orElse("There was nothing to judge.");
+        CheckInfo check = outcome.check();
+        return new Result(
+                check,
+                revision,
+                target.transportName(),
+                passed ? Verdict.PASS : Verdict.SKIP,
+                "",
+                null,
+                check.requirementsIn(revision),
+                secrets.mask(text),
+                List.of(),
+                "",
+                tally.time());
+    }
+
+    private String rerun(CheckInfo check, Revision revision) {
+        Map<String, String> options = new LinkedHashMap<>();
+        if (!Catalogue.PRECONDITIONS.contains(check)) {
+            options.put(Option.ONLY.key(), check.id());
+        }
+        if (!(settings.revisions() instanceof RevisionChoice.Newest)) {
+            options.put(Option.REVISION.key(), revision.date());
+        }
+        options.put(Option.SEED.key(), Long.toString(settings.seed()));
+        return secrets.mask(settings.rerun().command(options));
+    }
+}

@@ -1,0 +1,97 @@
+package dev.mcpconformance.internal.run;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.probe.Client;
+import dev.mcpconformance.internal.probe.Connector;
+import dev.mcpconformance.internal.probe.Scout;
+import dev.mcpconformance.internal.probe.Session;
+import dev.mcpconformance.internal.report.ReportFile;
+import dev.mcpconformance.internal.result.Durations;
+import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.result.RunResult;
+import dev.mcpconformance.internal.rules.Judge;
+import dev.mcpconformance.internal.rules.Rules;
+import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.transport.Target;
+import dev.mcpconformance.internal.wire.Excerpts;
+import dev.mcpconformance.internal.wire.LimitExceeded;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Runs the kit on one server, from first contact to results. */
+public final class Runner {
+    private final Target target;
+    private final Settings settings;
+    private final Connector connector;
+    private final Scout scout;
+    private final Results results;
+    private final Set<String> notes = new LinkedHashSet<>();
+    private final Set<Revision> tested = EnumSet.noneOf(Revision.class);
+    private JsonNode serverInfo = MissingNode.getInstance();
+
+    private Runner(Target target, Settings settings) {
+        this.target = target;
+        this.settings = settings;
+        this.connector = new Connector(target, settings.limits(), () -> new Judge(Rules.ALL));
+        this.scout = new Scout(connector);
+        this.results = new Results(target, settings);
+    }
+
+    /** Whatever the server does ends up in the results. The caller writes the reports. */
+    public static RunResult run(Target target, Settings settings) {
+        settings.reports().forEach(ReportFile::requireWritable);
+        return new Runner(target, settings).run();
+    }
+
+    private RunResult run() {
+        Instant started = Instant.now();
+        long start = System.nanoTime();
+        Discovery discovery = new Discovery(scout, settings, results, this::test);
+        try (connector) {
+            discovery.run();
+        } catch (RuntimeException e) {
+            results.addError(
+                    e instanceof LimitExceeded ? Catalogue.LIMIT : Catalogue.START,
+                    discovery.revision(),
+                    Mishaps.explain(e));
+        }
+        if (results.all().stream().allMatch(result -> result.verdict() == Verdict.SKIP)) {
+            results.addError(
+                    Catalogue.COVERAGE,
+                    discovery.revision(),
+                    Finding.error(
+                            "Nothing was judged: none of the selected checks applies to this server and its revisions "
+                                    + tested + ".",
+                            List.of()));
+        }
+        Secrets secrets = results.secrets();
+        RunResult.Server server = new RunResult.Server(
+                secrets.mask(ShellWords.join(target.description())),
+                target.transportName(),
+                Excerpts.cut(secrets.mask(serverInfo.path("name").asText()), 100),
+                Excerpts.cut(secrets.mask(serverInfo.path("version").asText()), 100),
+                List.copyOf(tested));
+        return new RunResult(
+                server,
+                settings.seed(),
+                results.all(),
+                notes.stream().map(secrets::mask).toList(),
+                started,
+                Durations.since(start));
+    }
+
+    private void test(Session first) {
+        tested.add(first.revision());
+        if (!serverInfo.has("name")) {
+            serverInfo = first.serverInfo();
+        }
+        Client client = new Client(connector, scout, first, settings.tools());
+        results.add(first.revision(), new Plan(client, settings).run());
+        client.survey().tools().coverage().ifPresent(notes::add);
+    }
+}

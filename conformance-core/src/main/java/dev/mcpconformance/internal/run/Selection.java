@@ -1,0 +1,60 @@
+package dev.mcpconformance.internal.run;
+
+import dev.mcpconformance.internal.checks.Check;
+import dev.mcpconformance.internal.result.CheckInfo;
+import dev.mcpconformance.internal.rules.Rules;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Which checks and rules are reported, by patterns for their ids. */
+public final class Selection {
+    private final List<Pattern> only;
+    private final List<Pattern> skip;
+
+    /** Each entry is one pattern, or several with commas between. */
+    public Selection(List<String> only, List<String> skip) {
+        this.only = compile(only);
+        this.skip = compile(skip);
+    }
+
+    public boolean includes(CheckInfo check) {
+        return (only.isEmpty() || matches(only, check)) && !matches(skip, check);
+    }
+
+    /** Whether the check runs, for its own sake or to feed a selected rule. One that was skipped never does. */
+    boolean runs(Check check) {
+        return includes(check.info())
+                || (!matches(skip, check.info())
+                        && Rules.ALL.stream()
+                                .anyMatch(rule -> includes(rule.info())
+                                        && check.info().id().startsWith(rule.feeders())));
+    }
+
+    private static boolean matches(List<Pattern> patterns, CheckInfo check) {
+        return patterns.stream().anyMatch(pattern -> pattern.matcher(check.id()).matches());
+    }
+
+    private static List<Pattern> compile(List<String> globs) {
+        return globs.stream()
+                .flatMap(Pattern.compile(",")::splitAsStream)
+                .map(String::strip)
+                .map(Selection::compile)
+                .toList();
+    }
+
+    private static Pattern compile(String glob) {
+        Pattern pattern = Pattern.compile(
+                Pattern.quote(glob).replaceAll("\\*+", "\\\\E.*\\\\Q").replace("?", "\\E.\\Q"),
+                Pattern.CASE_INSENSITIVE);
+        if (Catalogue.selectable().stream()
+                .noneMatch(check -> pattern.matcher(check.id()).matches())) {
+            boolean isArea = Catalogue.selectable().stream()
+                    .anyMatch(check -> check.area().equalsIgnoreCase(glob));
+            throw new IllegalArgumentException("No check matches '" + glob + "'. "
+                    + (isArea
+                            ? "For the whole area, write '" + glob + ".*'."
+                            : "'mcp-conformance list' shows their ids."));
+        }
+        return pattern;
+    }
+}

@@ -1,0 +1,165 @@
+package dev.mcpconformance.internal.run;
+
+import dev.mcpconformance.internal.probe.Limits;
+import dev.mcpconformance.internal.probe.ToolPolicy;
+import dev.mcpconformance.internal.report.ReportFile;
+import dev.mcpconformance.internal.report.ReportFormat;
+import dev.mcpconformance.internal.wire.WireLimits;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Everything about a run except its server. */
+public record Settings(
+        RevisionChoice revisions,
+        Selection selection,
+        ToolPolicy tools,
+        Limits limits,
+        long seed,
+        boolean strict,
+        List<ReportFile> reports,
+        Rerun rerun) {
+    /** One for the JVM, so that a build tool which reruns a failed test repeats the same ids. */
+    private static final long DEFAULT_SEED = ThreadLocalRandom.current().nextLong(10_000, 100_000);
+
+    /** Collects settings. A method that gets a bad value throws {@link IllegalArgumentException} with a message for users. */
+    public static final class Builder {
+        private RevisionChoice revisions = new RevisionChoice.Newest();
+        private List<String> only = List.of();
+        private List<String> skip = List.of();
+        private final List<ToolPolicy.NamedTool> tools = new ArrayList<>();
+        private Optional<ToolPolicy.NamedTool> slowTool = Optional.empty();
+        private boolean autoTools = true;
+        private Duration timeout = Duration.ofSeconds(10);
+        private Duration startupTimeout = Duration.ofSeconds(60);
+        private int maxInFlight = Integer.MAX_VALUE;
+        private int maxMessage = WireLimits.DEFAULT.messageBytes();
+        private int maxNesting = WireLimits.DEFAULT.nesting();
+        private int maxPages = 1000;
+        private int maxTranscript = 16 << 20;
+        private int maxStderr = 64 << 10;
+        private long seed = DEFAULT_SEED;
+        private boolean strict;
+        private final Map<ReportFormat, Path> reports = new EnumMap<>(ReportFormat.class);
+        private Rerun rerun = Rerun::asSystemProperties;
+
+        public void revisions(List<String> names) {
+            revisions = RevisionChoice.parse(names);
+        }
+
+        public void only(List<String> globs) {
+            only = List.copyOf(globs);
+        }
+
+        public void skip(List<String> globs) {
+            skip = List.copyOf(globs);
+        }
+
+        public void addTool(ToolPolicy.NamedTool tool) {
+            tools.add(tool);
+        }
+
+        public void slowTool(ToolPolicy.NamedTool tool) {
+            slowTool = Optional.of(tool);
+        }
+
+        public void autoTools(boolean allowed) {
+            autoTools = allowed;
+        }
+
+        public void timeout(Duration time) {
+            timeout = sensible(time, "The timeout");
+        }
+
+        public void startupTimeout(Duration time) {
+            startupTimeout = sensible(time, "The start-up timeout");
+        }
+
+        public void maxInFlight(int requests) {
+            maxInFlight = positive(requests, "The cap on requests in flight");
+        }
+
+        public void maxMessage(int bytes) {
+            maxMessage = positive(bytes, "The limit on a message");
+        }
+
+        public void maxNesting(int depth) {
+            maxNesting = positive(depth, "The limit on nesting");
+        }
+
+        public void maxPages(int pages) {
+            maxPages = positive(pages, "The limit on pages");
+        }
+
+        public void maxTranscript(int bytes) {
+            maxTranscript = positive(bytes, "The limit on the transcript");
+        }
+
+        public void maxStderr(int bytes) {
+            maxStderr = positive(bytes, "The limit on stderr");
+        }
+
+        public void seed(long value) {
+            seed = value;
+        }
+
+        public void strict(boolean warningsFail) {
+            strict = warningsFail;
+        }
+
+        public void report(ReportFormat format, Path file) {
+            reports.put(format, file);
+        }
+
+        public void rerun(Rerun writer) {
+            rerun = writer;
+        }
+
+        public Settings build() {
+            if (reports.values().stream()
+                            .map(file -> file.toAbsolutePath().normalize())
+                            .distinct()
+                            .count()
+                    < reports.size()) {
+                throw new IllegalArgumentException("Two reports have the same path. Give each a file of its own.");
+            }
+            return new Settings(
+                    revisions,
+                    new Selection(only, skip),
+                    new ToolPolicy(List.copyOf(tools), slowTool, autoTools),
+                    new Limits(
+                            timeout,
+                            startupTimeout,
+                            maxInFlight,
+                            new WireLimits(maxMessage, maxNesting),
+                            maxPages,
+                            maxTranscript,
+                            maxStderr),
+                    seed,
+                    strict,
+                    reports.entrySet().stream()
+                            .map(report -> new ReportFile(report.getKey(), report.getValue()))
+                            .toList(),
+                    rerun);
+        }
+
+        private static int positive(int value, String what) {
+            if (value < 1) {
+                throw new IllegalArgumentException(what + " must be at least 1.");
+            }
+            return value;
+        }
+
+        private static Duration sensible(Duration time, String what) {
+            if (time.compareTo(Duration.ofMillis(1)) < 0 || time.compareTo(Duration.ofDays(1)) > 0) {
+                throw new IllegalArgumentException(what + " must be between 1 ms and a day.");
+            }
+            return time;
+        }
+    }
+}
