@@ -1,0 +1,61 @@
+package dev.mcpconformance.junit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mcpconformance.ConformanceOptions;
+import dev.mcpconformance.ServerUnderTest;
+import dev.mcpconformance.internal.api.Facades;
+import dev.mcpconformance.internal.junit.BuildTool;
+import dev.mcpconformance.internal.junit.DynamicTests;
+import dev.mcpconformance.internal.report.ReportFormat;
+import dev.mcpconformance.internal.report.ResultText;
+import dev.mcpconformance.internal.report.TextReport;
+import dev.mcpconformance.internal.result.RunResult;
+import dev.mcpconformance.internal.run.Runner;
+import dev.mcpconformance.internal.run.Settings;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+/**
+ * Tests an MCP server, with one dynamic test for each check and revision.
+ *
+ * <pre>{@code
+ * class WeatherServerTest extends McpConformanceTest {
+ *     protected ServerUnderTest server() {
+ *         return ServerUnderTest.command("java", "-jar", "target/weather.jar");
+ *     }
+ * }
+ * }</pre>
+ *
+ * <p>Build tools hide skips and passing output, so the run also prints its summary, and writes its full report under
+ * {@code target/mcp-conformance} ({@code build/mcp-conformance} with Gradle).
+ */
+public abstract class McpConformanceTest {
+    protected McpConformanceTest() {}
+
+    /** The server to test. Called after injection and {@code @BeforeEach} methods, so it can use what they set up. */
+    protected abstract ServerUnderTest server();
+
+    /** Override this to set what the flags of the command line set. */
+    protected ConformanceOptions options() {
+        return ConformanceOptions.defaults();
+    }
+
+    /** The whole run happens here. A test only shows its result, so neither a rerun nor parallel mode can change it. */
+    @TestFactory
+    protected final List<DynamicTest> conformance() {
+        BuildTool buildTool = BuildTool.detect();
+        Path fullReport = buildTool.reportFile(getClass());
+        Settings.Builder builder = Facades.settings(options());
+        builder.rerun(narrowing -> buildTool.rerun(getClass(), narrowing));
+        builder.report(ReportFormat.TEXT, fullReport);
+        Settings settings = builder.build();
+
+        RunResult run = Runner.run(Facades.behind(requireNonNull(server(), "server() returned null")), settings);
+        System.out.print(TextReport.summary(run) + "Full report: " + fullReport + "\n");
+        settings.reports().forEach(report -> report.write(run));
+        return DynamicTests.of(run, warning -> System.out.println(ResultText.of(warning)));
+    }
+}
