@@ -1,0 +1,35 @@
+package dev.mcpconformance.internal.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mcpconformance.fixtures.reference.Faults;
+import dev.mcpconformance.internal.result.CheckInfo;
+import dev.mcpconformance.internal.run.Catalogue;
+import java.io.PrintWriter;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(name = "list", description = "List the checks.")
+final class ListCommand implements Runnable {
+    @Spec
+    private @Nullable CommandSpec spec;
+
+    @Option(names = "--faults", description = "List the faults that 'demo' can show instead.")
+    private boolean faults;
+
+    @Override
+    public void run() {
+        PrintWriter out = requireNonNull(spec).commandLine().getOut();
+        if (faults) {
+            Faults.all().forEach(fault -> out.printf("%-36s %s%n", fault.name(), fault.description()));
+        } else {
+            Catalogue.selectable().stream()
+                    .sorted(Comparator.comparing(CheckInfo::area))
+                    .forEach(check -> out.printf("%-32s %-25s %s%n", check.id(), check.range(), check.title()));
+        }
+    }
+}

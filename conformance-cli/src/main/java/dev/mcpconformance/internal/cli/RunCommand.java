@@ -1,0 +1,69 @@
+package dev.mcpconformance.internal.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mcpconformance.internal.run.Settings;
+import dev.mcpconformance.internal.transport.CommandTarget;
+import dev.mcpconformance.internal.transport.Target;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "run",
+        description = "Test a server.",
+        customSynopsis = "mcp-conformance run [OPTIONS] -- COMMAND [ARG...]",
+        modelTransformer = RunOptions.class,
+        footer = {
+            "%nExit status: 0 nothing failed, 1 a check failed, 2 wrong usage or the run could not be made.",
+            "%nExamples:",
+            "  mcp-conformance run -- node server.js",
+            "  mcp-conformance run --junit-xml report.xml --tool 'search={\"query\":\"x\"}' -- python server.py"
+        })
+final class RunCommand implements Callable<Integer> {
+    @Spec
+    private @Nullable CommandSpec spec;
+
+    @Option(
+            names = "--env",
+            paramLabel = "K=V",
+            description = "Add to the environment that the server inherits. Repeatable.")
+    private List<String> environment = new ArrayList<>();
+
+    @Option(names = "--cwd", paramLabel = "DIR", description = "The server's working directory.")
+    private @Nullable Path directory;
+
+    @Parameters(paramLabel = "COMMAND", description = "The program that serves over stdio, and its arguments.")
+    private List<String> command = new ArrayList<>();
+
+    @Override
+    public Integer call() {
+        CommandSpec self = requireNonNull(spec);
+        Settings settings = RunOptions.settings(
+                self, Stream.concat(Stream.of("--"), command.stream()).toList());
+        return Launch.run(target(), settings, self.commandLine().getOut());
+    }
+
+    private Target target() {
+        if (command.isEmpty()) {
+            throw new IllegalArgumentException("Name the server to test, as in: mcp-conformance run -- node server.js");
+        }
+        CommandTarget target = CommandTarget.of(command);
+        for (String assignment : environment) {
+            String[] parts = assignment.split("=", 2);
+            if (parts.length < 2) {
+                throw new IllegalArgumentException("--env takes NAME=VALUE. The server inherits all other variables.");
+            }
+            target = target.withEnvironment(parts[0], parts[1]);
+        }
+        return directory == null ? target : target.withDirectory(directory);
+    }
+}

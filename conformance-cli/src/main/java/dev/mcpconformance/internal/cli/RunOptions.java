@@ -1,0 +1,125 @@
+package dev.mcpconformance.internal.cli;
+
+import dev.mcpconformance.internal.run.Option;
+import dev.mcpconformance.internal.run.Settings;
+import dev.mcpconformance.internal.run.ShellWords;
+import dev.mcpconformance.internal.spec.Kit;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** The flags for what to test and what to report. Core parses their values, as it does for system properties. */
+final class RunOptions implements CommandLine.IModelTransformer {
+    /** These choose checks or files, and a rerun makes its own choice. */
+    private static final Set<Option> NOT_REPEATED =
+            EnumSet.of(Option.ONLY, Option.REVISION, Option.SEED, Option.JUNIT_XML, Option.JSON);
+
+    @Override
+    public CommandSpec transform(CommandSpec command) {
+        Stream.of(Option.values()).map(RunOptions::flag).forEach(command::addOption);
+        return command;
+    }
+
+    private static OptionSpec flag(Option option) {
+        return switch (option) {
+            case REVISION ->
+                flag(
+                        option,
+                        "R",
+                        "A revision to test, such as 2025-06-18, or all. Repeatable. Default: the newest of each era that the server speaks.");
+            case ONLY -> flag(option, "GLOB", "Report only these checks, such as 'id.*'. Repeatable.");
+            case SKIP -> flag(option, "GLOB", "Leave these checks out. Repeatable.");
+            case TOOL ->
+                flag(
+                        option,
+                        "NAME[=JSON]",
+                        "A tool that the kit may call. It is called hundreds of times, at once. Repeatable.");
+            case SLOW_TOOL -> flag(option, "NAME[=JSON]", "A tool that takes a while, for quick requests to overtake.");
+            case NO_AUTO_TOOLS ->
+                toggle(
+                        option,
+                        "Call no tool unasked. Otherwise the kit calls those that declare readOnlyHint: true and openWorldHint: false.");
+            case TIMEOUT -> flag(option, "TIME", "The longest time without a reply or progress. Default: 10s.");
+            case STARTUP_TIMEOUT -> flag(option, "TIME", "The longest time until the first reply. Default: 60s.");
+            case MAX_IN_FLIGHT -> flag(option, "N", "Cap the requests in flight, for a shared or metered server.");
+            case MAX_MESSAGE -> flag(option, "SIZE", "The largest message to read. Default: 32MiB.");
+            case MAX_NESTING -> flag(option, "N", "The deepest JSON to read. Default: 500.");
+            case MAX_PAGES -> flag(option, "N", "The most pages of one list. Default: 1000.");
+            case MAX_TRANSCRIPT ->
+                flag(option, "SIZE", "How much traffic to keep to explain a late reply. Default: 16MiB.");
+            case MAX_STDERR -> flag(option, "SIZE", "How much of the end of stderr to keep. Default: 64KiB.");
+            case SEED -> flag(option, "N", "Repeat the ids and orders of the run that printed this seed.");
+            case STRICT -> toggle(option, "Turn warnings into failures.");
+            case JUNIT_XML -> flag(option, "FILE", "Write the results as JUnit XML.");
+            case JSON -> flag(option, "FILE", "Write the results as JSON.");
+        };
+    }
+
+    private static OptionSpec flag(Option option, String label, String description) {
+        return OptionSpec.builder("--" + option.key())
+                .type(String[].class)
+                .arity("1")
+                .paramLabel(label)
+                .description(description)
+                .build();
+    }
+
+    private static OptionSpec toggle(Option option, String description) {
+        return OptionSpec.builder("--" + option.key())
+                .type(boolean.class)
+                .description(description)
+                .build();
+    }
+
+    /**
+     * The settings that were given to this command.
+     *
+     * @param trailing the words that end the command, after its options
+     */
+    static Settings settings(CommandSpec command, List<String> trailing) {
+        Settings.Builder settings = new Settings.Builder();
+        List<String> repeated = new ArrayList<>();
+        for (OptionSpec flag : command.commandLine().getParseResult().matchedOptionsSet()) {
+            Optional<Option> option = Option.named(flag.longestName().substring(2));
+            option.ifPresent(known -> set(settings, known, flag));
+            if (option.filter(NOT_REPEATED::contains).isEmpty()) {
+                repeated.addAll(asTyped(flag));
+            }
+        }
+        settings.rerun(narrowing -> {
+            List<String> words = new ArrayList<>(List.of(Kit.NAME, command.name()));
+            narrowing.forEach((key, value) -> words.addAll(List.of("--" + key, value)));
+            return ShellWords.join(
+                    Stream.of(words, repeated, trailing).flatMap(List::stream).toList());
+        });
+        return settings.build();
+    }
+
+    private static void set(Settings.Builder settings, Option option, OptionSpec flag) {
+        try {
+            if (flag.typeInfo().isBoolean()) {
+                option.set(settings, String.valueOf(flag.<Boolean>getValue()));
+            } else if (option.isList()) {
+                option.set(settings, String.join(",", flag.originalStringValues()));
+            } else {
+                flag.originalStringValues().forEach(value -> option.set(settings, value));
+            }
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(flag.longestName() + ": " + e.getMessage(), e);
+        }
+    }
+
+    private static List<String> asTyped(OptionSpec flag) {
+        return flag.typeInfo().isBoolean()
+                ? List.of(flag.longestName())
+                : flag.originalStringValues().stream()
+                        .flatMap(value -> Stream.of(flag.longestName(), value))
+                        .toList();
+    }
+}
