@@ -111,7 +111,9 @@ final class Burst {
     /** Sends other frames between the requests, all in one write. */
     void sendBetween(int count, IntFunction<Frame> between, Consumer<Exchange> others) {
         launch(
-                        shuffledIds(Math.min(count, server.limits().maxInFlight())),
+                        Stream.generate(server::plainId)
+                                .limit(Math.min(count, server.limits().maxInFlight()))
+                                .toList(),
                         Delivery.ONE_WRITE,
                         index -> List.of(between.apply(index)))
                 .forEach(others);

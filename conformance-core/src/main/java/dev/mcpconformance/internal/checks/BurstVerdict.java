@@ -13,6 +13,7 @@ import java.util.Set;
 
 /** What the fates of a burst's requests amount to: hundreds of lost replies are one finding. */
 record BurstVerdict(List<Exchange> requests, String advice) {
+    private static final int LARGE = 4096;
     private static final Set<IdChange> MIX_UPS = Set.of(
             IdChange.ANOTHER_REQUEST,
             IdChange.PREVIOUS,
@@ -43,7 +44,8 @@ record BurstVerdict(List<Exchange> requests, String advice) {
         return finding.withCause("With " + requests.size()
                         + " requests in flight, no reply carried this request's id, and this one was left over."
                         + " Keep each id with its own request, not in state that requests share.")
-                .telling("id/" + request.id().type());
+                .telling("id/" + request.id().type())
+                .asSymptomOf(finding.symptomOf().isEmpty() ? "concurrency/crossed" : finding.symptomOf());
     }
 
     private Optional<Finding> lost() {
@@ -64,8 +66,11 @@ record BurstVerdict(List<Exchange> requests, String advice) {
                 .filter(request -> request.id().type().equals(first.id().type()))
                 .toList();
         boolean followsTheType = lost.equals(ofThatType);
-        String story = followsTheType ? Faults.idStory(first, "unanswered") : "concurrency/lost";
-        return Faults.silence(first).map(finding -> finding.withCause(cause).telling(story));
+        String story = followsTheType ? Faults.idStory(first, "unanswered") : Faults.LOST_IN_COMPANY;
+        return Faults.silence(first)
+                .map(finding -> finding.withCause(cause)
+                        .telling(story)
+                        .asSymptomOf(first.sent().size() > LARGE ? StdioChecks.LARGE_REQUESTS : ""));
     }
 
     /** Any order passes. This only says what was seen. */

@@ -48,6 +48,8 @@ final class IdChecks {
             echo("id.leading-zeros", "A string id keeps its leading zeros")
                     .onEachPath(IdTrial.of(strings("007", "00", "0"))),
             echo("id.empty-string", "The empty string is an id like any other").onEachPath(IdTrial.of(strings(""))),
+            echo("id.mixed-case", "A string id keeps its letter case")
+                    .onEachPath(IdTrial.of(strings("MiXeD", "mIxEd"))),
             echo("id.look-alikes", "A string id that looks like another value stays a string")
                     .onEachPath(IdTrial.of(strings(
                             "true",
@@ -62,8 +64,6 @@ final class IdChecks {
                             "undefined",
                             "__proto__",
                             "2025-01-02T03:04:05.000+00:00"))),
-            echo("id.mixed-case", "A string id keeps its letter case")
-                    .onEachPath(IdTrial.of(strings("MiXeD", "mIxEd"))),
             echo("id.outer-spaces", "A string id keeps its spaces")
                     .onEachPath(IdTrial.of(strings(" padded ", "two  words", " "))),
             echo("id.punctuation", "A string id keeps its punctuation")
@@ -80,9 +80,6 @@ final class IdChecks {
                             strings("3f2b8c1e-9a4d-4e6f-8b17-c5d2e0a79b34", "7C9E6679-7425-40DE-944B-E07FC1F90AE7"))),
             echo("id.long-string", "A long string id comes back whole")
                     .onEachPath(IdTrial.of(strings(counting(300), counting(5000)))),
-            echo("id.random", "Random ids come back, whatever the method")
-                    .detail("Drawn from the seed, so that no table of cases can pass.")
-                    .onEachPath(IdTrial::random),
             opening("id.opening-integer", "a large integer", CodePath.RESULT, Opening.LARGE_ID),
             opening("id.opening-digits", "a string of digits", CodePath.ERROR, Id.of("7")),
             opening(
@@ -91,6 +88,9 @@ final class IdChecks {
                     CodePath.TOOL_RESULT,
                     Id.of(" Open-1: \"é😀\" <&> " + counting(70) + " ")),
             opening("id.opening-zero", "0", CodePath.TOOL_ERROR, Id.of(0)),
+            echo("id.random", "Random ids come back, whatever the method")
+                    .detail("Drawn from the seed, so that no table of cases can pass.")
+                    .onEachPath(IdTrial::random),
             check("id.null", "A request with a null id is refused")
                     .detail(
                             "MCP forbids it to clients. An error with a null id or none passes, and a reply with any other id fails.")

@@ -22,6 +22,8 @@ import java.util.Optional;
 
 /** How the server reads its input. How it writes is for the framing rules. */
 final class StdioChecks {
+    static final String LARGE_REQUESTS = "large requests";
+
     private static final Duration PATIENCE = Duration.ofSeconds(1);
     private static final String PADDING = "dev.mcpconformance/padding";
 
@@ -88,7 +90,7 @@ final class StdioChecks {
     }
 
     private static void deliver(Probe server, Frame frame, Delivery delivery, String advice) {
-        String blame = delivery == Delivery.FRAGMENTS ? "split requests" : "large requests";
+        String blame = delivery == Delivery.FRAGMENTS ? "split requests" : LARGE_REQUESTS;
         server.require(blame);
         Exchange request = server.send(List.of(frame), delivery).get(0);
         server.await(List.of(request), PATIENCE, blame);

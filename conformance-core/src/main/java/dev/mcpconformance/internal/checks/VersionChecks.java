@@ -51,7 +51,10 @@ final class VersionChecks {
                         Question usual = server.survey().on(CodePath.RESULT).question();
                         Exchange request = server.ask(usual.withMeta(MetaKey.PROTOCOL_VERSION, TextNode.valueOf(PAST)));
                         if (request.reply()
-                                .filter(reply -> reply.isIntact() && !reply.hasErrorCode(ErrorCode.UNSUPPORTED_VERSION))
+                                .filter(reply -> reply.isIntact()
+                                        && (!reply.isError()
+                                                || reply.error().path("code").isNumber())
+                                        && !reply.hasErrorCode(ErrorCode.UNSUPPORTED_VERSION))
                                 .isPresent()) {
                             server.fail(
                                     "A request in version " + PAST

@@ -8,12 +8,19 @@ import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.wire.Flaw;
 import dev.mcpconformance.internal.wire.Id;
 import dev.mcpconformance.internal.wire.Message;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 
 /** The finding that an exchange's fate amounts to. Verdicts follow from the wire alone, so a recording gets the same. */
 public final class Faults {
+    public static final String LOST_IN_COMPANY = "concurrency/lost";
+    public static final String STOPS_AFTER_OPENING = "stops-after-opening";
+
+    private static final Duration LATE = Duration.ofMillis(200);
+
     private Faults() {}
 
     /** A reply that carried another id. */
@@ -29,7 +36,14 @@ public final class Faults {
         String cause = sent + outcome + changed.change().advice();
         return Optional.of(Finding.of(request.isOdd() ? Verdict.WARN : Verdict.FAIL, cause, Exhibits.of(request))
                 .telling(idStory(request, changed.change().name().toLowerCase(Locale.ROOT)))
+                .asSymptomOf(isOpening(request) ? "id-of-opening" : "")
                 .breaking(reply.isError() ? "id.echo-error" : "id.echo"));
+    }
+
+    /** Whether this is part of opening a connection. */
+    public static boolean isOpening(Exchange exchange) {
+        return Set.of("initialize", "notifications/initialized", "server/discover")
+                .contains(exchange.method());
     }
 
     public static String idStory(Exchange request, String what) {
@@ -83,7 +97,19 @@ public final class Faults {
         Verdict verdict = request.isSilenceTolerable() ? Verdict.WARN : Verdict.FAIL;
         return Optional.of(Finding.of(verdict, cause, Exhibits.join(Exhibits.of(request), Exhibits.stderr(stderr)))
                 .telling("silence/" + request.method())
+                .asSymptomOf(widerFault(request))
                 .breaking("response.one-per-request"));
+    }
+
+    private static String widerFault(Exchange unanswered) {
+        Fate fate = unanswered.fate();
+        if (fate instanceof Fate.Died died) {
+            return died.atOnce() ? STOPS_AFTER_OPENING : "";
+        }
+        if (fate instanceof Fate.Hung hung && hung.atOnce()) {
+            return STOPS_AFTER_OPENING;
+        }
+        return unanswered.isInCompany() ? LOST_IN_COMPANY : "";
     }
 
     /**
@@ -104,6 +130,7 @@ public final class Faults {
                                             + ". One message must not end the session: refuse or ignore it, and keep serving.",
                                     Exhibits.join(List.of(Exhibits.sent(input.sent())), finding.evidence()))
                             .telling("stopped/" + input.kind())
+                            .asSymptomOf(finding.symptomOf())
                             .breaking("response.one-per-request");
                 });
     }
@@ -113,7 +140,10 @@ public final class Faults {
                 .reply()
                 .map(reply -> Finding.fail(
                                 "The server replied to the notification " + notification.method() + "."
-                                        + " A message without an id gets no reply, not even an error. Check for the id before you answer.",
+                                        + " A message without an id gets no reply, not even an error. Check for the id before you answer."
+                                        + (notification.latency().compareTo(LATE) > 0
+                                                ? " This reply came late, so an earlier notification may have drawn it."
+                                                : ""),
                                 Exhibits.of(notification))
                         .telling("notification-answered")
                         .breaking("notification.no-reply"));

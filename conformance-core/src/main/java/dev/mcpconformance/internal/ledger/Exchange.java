@@ -36,13 +36,15 @@ public final class Exchange {
     private final long number;
     private final Id previousId;
     private final @Nullable Frame earlierOddInput;
+    private final boolean inCompany;
     private final List<Message> replies = new ArrayList<>(1);
     private @Nullable Duration waited;
     private boolean cancelled;
     private boolean claimed;
     private @Nullable Fate fate;
 
-    Exchange(Frame sent, Kind kind, long number, Id previousId, @Nullable Frame earlierOddInput) {
+    Exchange(Frame sent, Kind kind, long number, Id previousId, @Nullable Frame earlierOddInput, boolean inCompany) {
+        this.inCompany = inCompany;
         this.sent = sent;
         this.kind = kind;
         this.id = sent.isJson()
@@ -114,6 +116,11 @@ public final class Exchange {
     /** The last odd input before this one on the connection, which may be why the server stopped. */
     public Optional<Frame> earlierOddInput() {
         return Optional.ofNullable(earlierOddInput);
+    }
+
+    /** Whether it was sent so soon after another message that the server may have got both in one read. */
+    public boolean isInCompany() {
+        return inCompany;
     }
 
     /** Whether silence here can be no more than a warning. */

@@ -20,11 +20,19 @@ public sealed interface Fate {
     /** The server answered later requests, and never this one. */
     record Ignored() implements Fate {}
 
-    /** The server answered nothing from here on. */
-    record Hung(String stderr) implements Fate {}
+    /**
+     * The server answered nothing from here on.
+     *
+     * @param atOnce it had answered nothing but the opening
+     */
+    record Hung(String stderr, boolean atOnce) implements Fate {}
 
-    /** The server ended while the request was open. */
-    record Died(Event.Ended ending) implements Fate {}
+    /**
+     * The server ended while the request was open.
+     *
+     * @param atOnce it had answered nothing but the opening
+     */
+    record Died(Event.Ended ending, boolean atOnce) implements Fate {}
 
     /** No reply was due: it was no request, it was cancelled, or the client hung up first. */
     record NoneDue() implements Fate {}

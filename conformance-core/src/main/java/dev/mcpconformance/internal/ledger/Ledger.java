@@ -8,6 +8,7 @@ import dev.mcpconformance.internal.wire.Id;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +34,7 @@ public final class Ledger {
     private static final int MOST_ORPHANS = 1000;
     private static final int COST_OF_A_FRAME = 1024;
     private static final int RECENT = 64;
+    private static final long SAME_READ_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
     private final Observer observer;
     private final long transcriptBytes;
@@ -41,7 +44,10 @@ public final class Ledger {
     private final Set<Id> serverRequests = new HashSet<>();
     private final Deque<Orphan> orphans = new ArrayDeque<>();
 
+    private final Set<Id> strayIds = new HashSet<>();
     private long sentCount;
+    private @Nullable Frame unacknowledged;
+    private boolean ignoredValidRequest;
     private long heldBytes;
     private long orphanBytes;
     private long progress;
@@ -57,7 +63,10 @@ public final class Ledger {
     }
 
     public Exchange sent(Frame frame) {
-        Exchange exchange = new Exchange(frame, kindOf(frame.json()), sentCount++, lastRequestId, lastOddInput);
+        boolean inCompany = unacknowledged != null && frame.nanos() - unacknowledged.nanos() < SAME_READ_NANOS;
+        unacknowledged = frame;
+        Exchange exchange =
+                new Exchange(frame, kindOf(frame.json()), sentCount++, lastRequestId, lastOddInput, inCompany);
         history.add(exchange);
         if (exchange.kind() == Exchange.Kind.REQUEST) {
             open.put(exchange.id(), exchange);
@@ -123,7 +132,7 @@ public final class Ledger {
         if (exact != null) {
             pair(exact, reply);
         } else if (reply.frame().has(Flaw.AMID_TEXT)) {
-            return;
+            blame.refusedInput(reply).ifPresent(input -> input.add(reply));
         } else if (earlier.flatMap(Exchange::reply)
                 .filter(first -> !first.isIntact())
                 .isPresent()) {
@@ -140,11 +149,15 @@ public final class Ledger {
     private Optional<Exchange> resembled(Message reply) {
         return open.values().stream()
                 .filter(request -> Likeness.between(request.id(), reply.id()).isPresent())
-                .findFirst();
+                .min(Comparator.comparing(request ->
+                        request.id().json().isNumber() != reply.id().json().isNumber()));
     }
 
     private void pair(Exchange exchange, Message reply) {
         exchange.add(reply);
+        if (exchange.sent().equals(unacknowledged)) {
+            unacknowledged = null;
+        }
         if (open.remove(exchange.id(), exchange)) {
             progress++;
             newestAnswered = Math.max(newestAnswered, exchange.number());
@@ -206,6 +219,11 @@ public final class Ledger {
         }
     }
 
+    /** Known once the ledger is closed. */
+    public boolean ignoredValidRequest() {
+        return ignoredValidRequest;
+    }
+
     public void inputEnded() {
         inputEndedNanos = Math.min(inputEndedNanos, System.nanoTime());
     }
@@ -220,6 +238,11 @@ public final class Ledger {
         if (death != null && open.values().stream().allMatch(Exchange::isCancelled)) {
             history.newestFirst().findFirst().ifPresent(last -> observer.quit(death, last));
         }
+        // An id that also comes when nothing could have drawn it is a habit of the server, whatever it follows.
+        orphans.stream()
+                .filter(orphan ->
+                        orphan.reply().id().isValid() && blame.cause(orphan).isEmpty())
+                .forEach(orphan -> strayIds.add(orphan.reply().id()));
         while (!orphans.isEmpty()) {
             explain(take(orphans.getFirst()));
         }
@@ -241,7 +264,9 @@ public final class Ledger {
             explain(new Orphan(
                     misjudged.get().replaceReply(reply), misjudged.get().number() + 1));
         } else {
-            blame.cause(orphan).ifPresentOrElse(exchange -> exchange.add(reply), () -> observer.stray(reply));
+            blame.cause(orphan)
+                    .filter(cause -> !strayIds.contains(reply.id()))
+                    .ifPresentOrElse(exchange -> exchange.add(reply), () -> observer.stray(reply));
         }
     }
 
@@ -314,11 +339,14 @@ public final class Ledger {
         if (death != null
                 && !request.isCancelled()
                 && !(overtaken && request.waited().isPresent())) {
-            return new Fate.Died(death);
+            return new Fate.Died(death, newestAnswered <= 0);
         }
         if (request.isCancelled() || request.waited().isEmpty()) {
             return new Fate.NoneDue();
         }
-        return overtaken ? new Fate.Ignored() : new Fate.Hung(ending == null ? "" : ending.stderr());
+        ignoredValidRequest |= overtaken && !request.isSilenceTolerable();
+        return overtaken
+                ? new Fate.Ignored()
+                : new Fate.Hung(ending == null ? "" : ending.stderr(), newestAnswered <= 0);
     }
 }

@@ -43,7 +43,8 @@ final class Likeness {
         if (isOverflow(sent, value) || sent.negate().equals(value)) {
             return IdChange.WRAPPED;
         }
-        if (sent.subtract(value).abs().equals(BigInteger.ONE)) {
+        boolean endsInZero = sent.bitLength() > 24 && value.mod(BigInteger.TEN).signum() == 0;
+        if (!endsInZero && sent.subtract(value).abs().equals(BigInteger.ONE)) {
             return IdChange.SHIFTED;
         }
         return sent.bitLength() > 24 && isNear(sent, value.doubleValue()) ? IdChange.ROUNDED : null;
@@ -90,7 +91,11 @@ final class Likeness {
         }
         String letters = only(sent, "\\p{Alnum}");
         boolean sameLetters = letters.equals(only(value, "\\p{Alnum}"));
-        return sameLetters || (letters.length() > 2 && value.contains(sent)) ? IdChange.ESCAPED : null;
+        boolean escapedTwice = JsonReader.DEFAULT
+                .tryRead('"' + value + '"')
+                .filter(once -> once.asText().equals(sent))
+                .isPresent();
+        return sameLetters || escapedTwice || (letters.length() > 2 && value.contains(sent)) ? IdChange.ESCAPED : null;
     }
 
     private static boolean readsAs(String sent, JsonNode received) {

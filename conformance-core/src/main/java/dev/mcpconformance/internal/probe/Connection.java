@@ -263,6 +263,9 @@ public final class Connection {
             inbox.abandon();
         }
         ledger.close();
+        if (ledger.ignoredValidRequest()) {
+            connector.noteIgnoredRequest();
+        }
         afterwards.forEach(Runnable::run);
         afterwards.clear();
     }

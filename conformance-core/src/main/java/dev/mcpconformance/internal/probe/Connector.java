@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 public final class Connector implements AutoCloseable {
     private static final Duration EXIT_GRACE = Duration.ofSeconds(2);
 
+    private static final Duration AFTER_PROOF = Duration.ofSeconds(1);
+
     private final Target target;
     private final Limits limits;
     private final TransportLimits transportLimits;
@@ -24,6 +26,7 @@ public final class Connector implements AutoCloseable {
     private @Nullable Duration startup;
     private boolean changesIds;
     private boolean lingers;
+    private boolean ignoresRequests;
 
     public Connector(Target target, Limits limits, Supplier<Observer> observers) {
         this.target = target;
@@ -68,10 +71,19 @@ public final class Connector implements AutoCloseable {
 
     /** Once the server has been seen to start, its silence need not cost the whole start-up timeout. */
     Duration openingWait() {
-        Duration usual = limits.timeout().plus(startup().multipliedBy(3));
+        Duration usual = overdueWait().plus(startup().multipliedBy(3));
         return hasAnswered()
                 ? Durations.shorter(usual, Durations.longer(limits.startupTimeout(), limits.timeout()))
                 : limits.startupTimeout();
+    }
+
+    /** A server that has been seen to ignore a request for a whole timeout has failed, and further proof may cost less. */
+    Duration overdueWait() {
+        return ignoresRequests ? Durations.shorter(limits.timeout(), AFTER_PROOF) : limits.timeout();
+    }
+
+    void noteIgnoredRequest() {
+        ignoresRequests = true;
     }
 
     /** How long a correct server may take to exit. A slow start suggests a loaded machine. */

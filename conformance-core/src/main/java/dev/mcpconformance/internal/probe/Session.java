@@ -191,9 +191,7 @@ public final class Session {
             return;
         }
         overdue.removeIf(Exchange::isAnswered);
-        Duration wait = overdue.stream().allMatch(Exchange::isSilenceTolerable)
-                ? shortWait
-                : connector.limits().timeout();
+        Duration wait = overdue.stream().allMatch(Exchange::isSilenceTolerable) ? shortWait : connector.overdueWait();
         List<Exchange> waitedFor = List.copyOf(overdue);
         overdue.clear();
         connection.await(waitedFor, wait);

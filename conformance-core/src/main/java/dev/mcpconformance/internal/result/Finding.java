@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param story a path such as {@code id/string/coerced}. Findings with the same story are one fault, and a story also
  *     tells those below it. Empty for a finding that only its own check can make.
+ * @param symptomOf a wider fault that this may be a symptom of, or empty. If a finding has that as its story, it tells
+ *     this one. Otherwise the first symptom tells the rest.
  * @param broken keys of the requirements at fault; empty for all that the check verifies
  */
 public record Finding(
@@ -16,10 +18,11 @@ public record Finding(
         String cause,
         List<Evidence> evidence,
         String story,
+        String symptomOf,
         List<String> broken,
         @Nullable String subject) {
     public static Finding of(Verdict verdict, String cause, List<Evidence> evidence) {
-        return new Finding(verdict, cause, List.copyOf(evidence), "", List.of(), null);
+        return new Finding(verdict, cause, List.copyOf(evidence), "", "", List.of(), null);
     }
 
     public static Finding fail(String cause, List<Evidence> evidence) {
@@ -35,23 +38,27 @@ public record Finding(
     }
 
     public Finding telling(String story) {
-        return new Finding(verdict, cause, evidence, story, broken, subject);
+        return new Finding(verdict, cause, evidence, story, symptomOf, broken, subject);
+    }
+
+    public Finding asSymptomOf(String symptomOf) {
+        return new Finding(verdict, cause, evidence, story, symptomOf, broken, subject);
     }
 
     public Finding breaking(String... keys) {
-        return new Finding(verdict, cause, evidence, story, List.of(keys), subject);
+        return new Finding(verdict, cause, evidence, story, symptomOf, List.of(keys), subject);
     }
 
     public Finding about(String subject) {
-        return new Finding(verdict, cause, evidence, story, broken, subject);
+        return new Finding(verdict, cause, evidence, story, symptomOf, broken, subject);
     }
 
     public Finding withCause(String cause) {
-        return new Finding(verdict, cause, evidence, story, broken, subject);
+        return new Finding(verdict, cause, evidence, story, symptomOf, broken, subject);
     }
 
     public Finding withVerdict(Verdict verdict) {
-        return new Finding(verdict, cause, evidence, story, broken, subject);
+        return new Finding(verdict, cause, evidence, story, symptomOf, broken, subject);
     }
 
     public int gravity() {
@@ -64,6 +71,16 @@ public record Finding(
 
     /** Whether someone who has read this finding learns nothing new from the other. */
     public boolean alreadyTells(Finding other) {
-        return !story.isEmpty() && gravity() >= other.gravity() && (other.story + "/").startsWith(story + "/");
+        boolean sameStory = !story.isEmpty() && (other.story + "/").startsWith(story + "/");
+        boolean sameFault = !symptomOf.isEmpty() && symptomOf.equals(other.symptomOf);
+        return gravity() >= other.gravity() && (sameStory || sameFault);
+    }
+
+    /** Whether this is the wider fault that the other is a symptom of. */
+    public boolean explains(Finding other) {
+        return !story.isEmpty()
+                && story.equals(other.symptomOf)
+                && !story.equals(other.story)
+                && gravity() >= other.gravity();
     }
 }

@@ -97,7 +97,8 @@ final class PairingRules {
                             "The server " + ending.how()
                                     + " while its input was still open. Keep reading until the end of input.",
                             Exhibits.join(Exhibits.of(last), Exhibits.stderr(ending.stderr())))
-                    .telling("silence/" + last.method()));
+                    .telling("silence/" + last.method())
+                    .asSymptomOf(Faults.isOpening(last) ? Faults.STOPS_AFTER_OPENING : ""));
         }
     }
 }

@@ -49,11 +49,13 @@ final class Discovery {
                 }
             }
         }
-        if (spoken.isEmpty()
-                && unopened.stream()
-                        .noneMatch(session -> session.connection().sawMessage() && !refusesToParse(session))) {
-            scout.greetWithContentLength(unopened.get(0).opening().revision())
-                    .ifPresent(session -> unopened.add(0, session));
+        boolean understood =
+                unopened.stream().anyMatch(session -> session.connection().sawMessage() && !refusesToParse(session));
+        if (spoken.isEmpty() && (scout.foundSilence() || !understood)) {
+            scout.greetWithContentLength(unopened.get(0).opening().revision()).ifPresent(session -> {
+                unopened.clear();
+                unopened.add(session);
+            });
         }
         reportUnopened();
     }

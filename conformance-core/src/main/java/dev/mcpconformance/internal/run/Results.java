@@ -14,10 +14,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Gives outcomes their verdicts, so that one fault is told once in a revision. All text leaves here masked. */
 public final class Results {
-    /** A finding that is in the results, and under which check. */
+    /** A finding, and the check that made it. */
     private record Told(Finding finding, CheckInfo check) {}
 
     private final Target target;
@@ -46,23 +48,32 @@ public final class Results {
     /** Of outcomes that have the same fault, the earliest reports it. */
     void add(Revision revision, List<Outcome> outcomes) {
         List<Told> told = new ArrayList<>();
+        List<Told> all = outcomes.stream()
+                .flatMap(outcome -> outcome.tally().sightings().stream()
+                        .map(sighting -> new Told(sighting.finding(), outcome.check())))
+                .toList();
+        Function<Tally.Sighting, Optional<CheckInfo>> teller = sighting -> Stream.concat(
+                        told.stream().filter(earlier -> earlier.finding().alreadyTells(sighting.finding())),
+                        all.stream().filter(other -> other.finding().explains(sighting.finding())))
+                .map(Told::check)
+                .findFirst();
         for (Outcome outcome : outcomes) {
-            List<Tally.Sighting> news = news(outcome.tally(), told);
+            List<Tally.Sighting> news = news(outcome.tally(), teller);
             news.forEach(sighting -> {
                 told.add(new Told(sighting.finding(), outcome.check()));
                 results.add(problem(outcome, revision, sighting));
             });
             if (news.isEmpty() && !Catalogue.PRECONDITIONS.contains(outcome.check())) {
-                results.add(noProblem(outcome, revision, told));
+                results.add(noProblem(outcome, revision, teller));
             }
         }
     }
 
     /** For each subject, the gravest sighting that has not been told. */
-    private static List<Tally.Sighting> news(Tally tally, List<Told> told) {
+    private static List<Tally.Sighting> news(Tally tally, Function<Tally.Sighting, Optional<CheckInfo>> teller) {
         Map<Optional<String>, Tally.Sighting> bySubject = new LinkedHashMap<>();
         for (Tally.Sighting sighting : tally.sightings()) {
-            if (teller(sighting, told).isEmpty()) {
+            if (teller.apply(sighting).isEmpty()) {
                 bySubject.merge(
                         Optional.ofNullable(sighting.finding().subject()),
                         sighting,
@@ -71,13 +82,6 @@ public final class Results {
             }
         }
         return List.copyOf(bySubject.values());
-    }
-
-    private static Optional<CheckInfo> teller(Tally.Sighting sighting, List<Told> told) {
-        return told.stream()
-                .filter(earlier -> earlier.finding().alreadyTells(sighting.finding()))
-                .map(Told::check)
-                .findFirst();
     }
 
     private Result problem(Outcome outcome, Revision revision, Tally.Sighting sighting) {
@@ -117,10 +121,10 @@ public final class Results {
         return brokeShould ? Requirement.Level.SHOULD.name() : "";
     }
 
-    private Result noProblem(Outcome outcome, Revision revision, List<Told> told) {
+    private Result noProblem(Outcome outcome, Revision revision, Function<Tally.Sighting, Optional<CheckInfo>> teller) {
         Tally tally = outcome.tally();
         Optional<String> repeated = tally.sightings().stream()
-                .flatMap(sighting -> teller(sighting, told).stream())
+                .flatMap(sighting -> teller.apply(sighting).stream())
                 .findFirst()
                 .map(check -> "It met what " + check.id() + " reports. Fix that, and this check will be judged.");
         boolean passed = tally.hasJudged() && repeated.isEmpty();

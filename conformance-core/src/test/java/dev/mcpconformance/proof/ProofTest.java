@@ -1,0 +1,67 @@
+package dev.mcpconformance.proof;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mcpconformance.CheckResult;
+import dev.mcpconformance.RunResults;
+import dev.mcpconformance.Verdict;
+import dev.mcpconformance.fixtures.reference.Fault;
+import dev.mcpconformance.fixtures.reference.Faults;
+import dev.mcpconformance.internal.result.CheckInfo;
+import dev.mcpconformance.internal.run.Catalogue;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Each check is proved by a fault, and each fault is one story. */
+@Execution(ExecutionMode.CONCURRENT)
+class ProofTest {
+    /** In one revision, so that a default run on a server of both eras has six at most. */
+    private static final int HANDFUL = 3;
+
+    static Stream<Proof> proofs() {
+        return Stream.of(IdProofs.ALL, ReplyProofs.ALL, FrameProofs.ALL, InputProofs.ALL)
+                .flatMap(List::stream);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("proofs")
+    void faultIsNamed(Proof proof) {
+        RunResults run = proof.run();
+
+        assertThat(Reference.problems(run))
+                .as("%s%n", run)
+                .noneMatch(result -> result.verdict() == Verdict.ERROR)
+                .anyMatch(
+                        result -> result.check().equals(proof.check())
+                                && result.verdict() == proof.verdict()
+                                && result.message().contains(proof.says()),
+                        "says " + proof.says());
+        assertThat(Reference.problems(run).stream()
+                        .filter(result -> result.verdict() == Verdict.FAIL)
+                        .map(CheckResult::check)
+                        .distinct())
+                .as("%s%n", run)
+                .hasSizeLessThanOrEqualTo(proof.verdict() == Verdict.FAIL ? HANDFUL : 0);
+    }
+
+    @Test
+    void everyCheckAndRuleHasAProof() {
+        assertThat(Catalogue.selectable())
+                .extracting(CheckInfo::id)
+                .doesNotHaveDuplicates()
+                .isSubsetOf(proofs().map(Proof::check).toList());
+    }
+
+    @Test
+    void everyFaultIsUsed() {
+        assertThat(Faults.all())
+                .extracting(Fault::name)
+                .doesNotHaveDuplicates()
+                .isSubsetOf(proofs().map(Proof::fault).toList());
+    }
+}

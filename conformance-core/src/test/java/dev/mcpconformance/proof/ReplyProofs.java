@@ -1,0 +1,62 @@
+package dev.mcpconformance.proof;
+
+import static dev.mcpconformance.proof.Proof.fails;
+import static dev.mcpconformance.proof.Proof.warns;
+
+import java.time.Duration;
+import java.util.List;
+
+/** One reply for each request, alone or among hundreds, and none for a notification. */
+final class ReplyProofs {
+    private static final String ANSWERED = "The server replied to the notification ";
+
+    static final List<Proof> ALL = List.of(
+            fails("reply-twice", "response.duplicate", "got more than one reply"),
+            fails("reply-unsolicited", "response.unsolicited", "987654, which was never sent"),
+            fails("tools-list-ignored", "tools.list", "though the server answered later requests"),
+            fails("tool-call-crash", "response.missing", "closed its output and never answered tools/call"),
+            fails("tool-call-hang", "tools.unknown", "the server hangs"),
+            fails("quits-after-opening", "tools.list", "The server closed its output"),
+            fails("quits-after-opening", "lifecycle.keeps-running", "while its input was still open")
+                    .stateless()
+                    .with(options -> options.only("id.opening-*", "lifecycle.keeps-running")),
+            warns("slow-reply", "tools.list", "was slow")
+                    .with(options -> options.timeout(Duration.ofSeconds(1)).only("tools.list", "notification.unknown")),
+            fails("never-flushes", "lifecycle.initialize", "flush stdout"),
+            fails("burst-first-line-only", "concurrency.one-write", "in flight together got no reply"),
+            fails("burst-drops", "concurrency.many-writes", "in flight together got no reply")
+                    .alone(),
+            fails("answers-crossed", "concurrency.one-write", "the answer to another request"),
+            fails("answers-crossed", "concurrency.tool-calls", "the answer to another request")
+                    .alone(),
+            fails("shared-id", "concurrency.one-write", "Keep each id with its own request"),
+            fails("twin-ids-merged", "concurrency.twin-ids", "Ids that differ only in type"),
+            fails("ids-in-arrival-order", "concurrency.slow-then-quick", "the answer to another request")
+                    .alone(),
+            fails("interleaved-writes", "concurrency.slow-reader", "under one lock"),
+            fails("initialized-answered", "notification.initialized", ANSWERED + "notifications/initialized"),
+            fails("cancelled-answered", "notification.cancelled", ANSWERED + "notifications/cancelled")
+                    .stateless(),
+            fails("progress-answered", "notification.progress", ANSWERED + "notifications/progress"),
+            fails(
+                    "roots-changed-answered",
+                    "notification.roots-changed",
+                    ANSWERED + "notifications/roots/list_changed"),
+            fails("task-status-answered", "notification.task-status", ANSWERED + "notifications/tasks/status"),
+            fails("unknown-notification-answered", "notification.unknown", ANSWERED),
+            fails("notification-answered-with-last-id", "notification.unknown", ANSWERED),
+            fails("notification-answered-late", "notification.unknown", ANSWERED)
+                    .alone(),
+            fails("request-method-answered", "notification.request-method", ANSWERED + "tools/list"),
+            fails("notification-answered-in-burst", "notification.in-burst", ANSWERED),
+            fails("every-notification-answered", "notification.initialized", ANSWERED),
+            fails("every-notification-answered", "notification.no-reply", ANSWERED)
+                    .alone(),
+            fails(
+                    "unknown-notification-crash",
+                    "notification.unknown",
+                    "After this notification, the server closed its output"),
+            warns("stray-response-answered", "response.from-client", "replied to a response"));
+
+    private ReplyProofs() {}
+}
