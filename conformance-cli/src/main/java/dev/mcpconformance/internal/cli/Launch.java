@@ -37,6 +37,13 @@ final class Launch {
     /** Returns the exit status. */
     static int run(Target target, Settings settings, PrintWriter out) {
         RunResult run = Runner.run(target, settings);
+        if (run.server().revisions().isEmpty()
+                && run.results().size() == 1
+                && run.results().get(0).evidence().isEmpty()) {
+            // With no frames to show, a server that cannot be started is wrong usage. Its reports are still written.
+            settings.reports().forEach(report -> report.write(run));
+            throw new IllegalArgumentException(run.results().get(0).text());
+        }
         out.print(TextReport.full(run));
         out.flush();
         settings.reports().forEach(report -> report.write(run));

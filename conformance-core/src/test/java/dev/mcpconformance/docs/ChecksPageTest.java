@@ -1,0 +1,50 @@
+package dev.mcpconformance.docs;
+
+import dev.mcpconformance.internal.checks.Check;
+import dev.mcpconformance.internal.checks.Checks;
+import dev.mcpconformance.internal.result.CheckInfo;
+import dev.mcpconformance.internal.rules.Rule;
+import dev.mcpconformance.internal.rules.Rules;
+import dev.mcpconformance.internal.run.Catalogue;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ChecksPageTest {
+    @Test
+    void pageListsEveryCheck() throws IOException {
+        GeneratedPage.assertCurrent("checks.md", """
+                # Checks
+
+                This page is made from the code. `mcp-conformance explain CHECK` also shows a check's requirements, with links.
+
+                ## Checks that provoke
+
+                %s
+                ## Rules
+
+                A rule judges all traffic, whichever check provoked it.
+
+                %s
+                ## What a run needs
+
+                These appear only as errors.
+
+                %s""".formatted(
+                        table(Checks.ALL.stream().map(Check::info)),
+                        table(Rules.ALL.stream().map(Rule::info)),
+                        table(Catalogue.PRECONDITIONS.stream())));
+    }
+
+    private static String table(Stream<CheckInfo> checks) {
+        return checks.sorted(Comparator.comparing(CheckInfo::area))
+                .map(check -> "| `%s` | %s | %s |\n"
+                        .formatted(
+                                check.id(),
+                                GeneratedPage.cell((check.title() + ". " + check.detail()).strip()),
+                                check.range()))
+                .collect(Collectors.joining("", "| Id | What must hold | Revisions |\n|---|---|---|\n", ""));
+    }
+}

@@ -1,0 +1,126 @@
+package dev.mcpconformance.junit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectUniqueId;
+
+import dev.mcpconformance.ConformanceOptions;
+import dev.mcpconformance.ServerUnderTest;
+import dev.mcpconformance.fixtures.reference.ReferenceServer;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.platform.engine.DiscoverySelector;
+import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.engine.support.descriptor.UriSource;
+import org.junit.platform.testkit.engine.EngineTestKit;
+import org.junit.platform.testkit.engine.Event;
+import org.junit.platform.testkit.engine.Events;
+
+class McpConformanceTestTest {
+    static class Correct extends McpConformanceTest {
+        @Override
+        protected ServerUnderTest server() {
+            return ServerUnderTest.streams(ReferenceServer.of()::serve);
+        }
+    }
+
+    static class WithBanner extends McpConformanceTest {
+        private String fault;
+
+        @BeforeEach
+        void chooseFault() {
+            fault = "banner";
+        }
+
+        @Override
+        protected ServerUnderTest server() {
+            return ServerUnderTest.streams(ReferenceServer.of("--fault", fault)::serve);
+        }
+
+        @Override
+        protected ConformanceOptions options() {
+            return ConformanceOptions.defaults().revisions("2025-11-25").skip("notification.*", "concurrency.*");
+        }
+    }
+
+    static class Missing extends McpConformanceTest {
+        @Override
+        protected ServerUnderTest server() {
+            return ServerUnderTest.command("no-such-program");
+        }
+    }
+
+    @Test
+    void eachCheckIsAUniquelyNamedTestWithALink() {
+        Events tests = run(selectClass(Correct.class), false);
+
+        assertThat(tests.failed().list()).isEmpty();
+        assertThat(tests.succeeded().count()).isGreaterThan(120);
+        assertThat(tests.aborted().count()).isPositive();
+        assertThat(names(tests.started()))
+                .doesNotHaveDuplicates()
+                .contains("id.zero [2025-11-25, stdio]", "id.zero [2026-07-28, stdio]");
+        assertThat(tests.started().list())
+                .allMatch(test -> test.getTestDescriptor().getSource().orElseThrow() instanceof UriSource);
+        assertThat(Path.of("target/mcp-conformance", Correct.class.getName() + ".txt"))
+                .content(UTF_8)
+                .contains("id.zero", "Seed");
+    }
+
+    @Test
+    void failedRuleFailsInParallelModeAndAgainWhenItIsRerunAlone() {
+        Events failed = run(selectClass(WithBanner.class), true).failed();
+
+        assertThat(names(failed)).containsExactly("stdio.stdout-clean [2025-11-25, stdio]");
+        Event first = failed.list().get(0);
+        assertThat(thrown(first))
+                .isInstanceOf(AssertionError.class)
+                .hasMessageStartingWith("FAIL stdio.stdout-clean")
+                .hasMessageContaining("-Dmcp.conformance.only=stdio.stdout-clean");
+        assertThat(names(run(selectUniqueId(first.getTestDescriptor().getUniqueId()), false)
+                        .failed()))
+                .isEqualTo(names(failed));
+    }
+
+    @Test
+    void serverThatCannotStartIsOneError() {
+        assertThat(run(selectClass(Missing.class), false).finished().list())
+                .singleElement()
+                .satisfies(test -> assertThat(thrown(test))
+                        .isNotInstanceOf(AssertionError.class)
+                        .hasMessageContaining("Cannot start 'no-such-program'"));
+    }
+
+    @Test
+    void systemPropertyOverridesTheOptions() {
+        System.setProperty("mcp.conformance.only", "id.zero");
+        try {
+            assertThat(names(run(selectClass(WithBanner.class), false).succeeded()))
+                    .containsExactly("id.zero [2025-11-25, stdio]");
+        } finally {
+            System.clearProperty("mcp.conformance.only");
+        }
+    }
+
+    private static Events run(DiscoverySelector selector, boolean parallel) {
+        return EngineTestKit.engine("junit-jupiter")
+                .selectors(selector)
+                .configurationParameter("junit.jupiter.execution.parallel.enabled", String.valueOf(parallel))
+                .configurationParameter("junit.jupiter.execution.parallel.mode.default", "concurrent")
+                .execute()
+                .testEvents();
+    }
+
+    private static List<String> names(Events tests) {
+        return tests.map(test -> test.getTestDescriptor().getDisplayName()).toList();
+    }
+
+    private static Throwable thrown(Event finished) {
+        return finished.getRequiredPayload(TestExecutionResult.class)
+                .getThrowable()
+                .orElseThrow();
+    }
+}
