@@ -13,7 +13,7 @@ public final class Conformance {
      * Tests the server, and writes the reports that the options name. A server that cannot be started gives a result with
      * {@link Verdict#ERROR}, not an exception.
      *
-     * @throws UncheckedIOException if a report cannot be written
+     * @throws java.io.UncheckedIOException if a report cannot be written
      */
     public static RunResults run(ServerUnderTest server, ConformanceOptions options) {
         Settings settings = Facades.settings(options).build();

@@ -2,21 +2,21 @@ package dev.mcpconformance;
 
 import dev.mcpconformance.internal.api.Facade;
 import dev.mcpconformance.internal.api.Facades;
+import dev.mcpconformance.internal.api.SettingsChange;
 import dev.mcpconformance.internal.probe.ToolPolicy;
 import dev.mcpconformance.internal.report.ReportFormat;
 import dev.mcpconformance.internal.run.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Consumer;
 
 /**
  * What the flags of the command line set. Values are immutable, and a bad argument throws {@link IllegalArgumentException} at once.
  *
  * <p>A system property with a flag's name, such as {@code -Dmcp.conformance.only=id.*}, overrides the option.
  */
-public final class ConformanceOptions extends Facade<Consumer<Settings.Builder>> {
-    private ConformanceOptions(Consumer<Settings.Builder> changes) {
+public final class ConformanceOptions extends Facade<SettingsChange> {
+    private ConformanceOptions(SettingsChange changes) {
         super(changes);
     }
 
@@ -128,11 +128,14 @@ public final class ConformanceOptions extends Facade<Consumer<Settings.Builder>>
         return with(settings -> settings.report(ReportFormat.JSON, file));
     }
 
-    private ConformanceOptions with(Consumer<Settings.Builder> change) {
-        Consumer<Settings.Builder> changes = Facades.behind(this).andThen(change);
+    private ConformanceOptions with(SettingsChange change) {
+        SettingsChange changes = settings -> {
+            Facades.behind(this).applyTo(settings);
+            change.applyTo(settings);
+        };
         // A trial, so that a bad value is refused on the line that gives it.
         Settings.Builder trial = new Settings.Builder();
-        changes.accept(trial);
+        changes.applyTo(trial);
         trial.build();
         return new ConformanceOptions(changes);
     }

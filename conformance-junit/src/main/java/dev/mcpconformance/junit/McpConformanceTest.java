@@ -49,7 +49,7 @@ public abstract class McpConformanceTest {
         BuildTool buildTool = BuildTool.detect();
         Path fullReport = buildTool.reportFile(getClass());
         Settings.Builder builder = Facades.settings(options());
-        builder.rerun(narrowing -> buildTool.rerun(getClass(), narrowing));
+        builder.rerun(narrowing -> buildTool.rerun(getClass(), "conformance", narrowing));
         builder.report(ReportFormat.TEXT, fullReport);
         Settings settings = builder.build();
 

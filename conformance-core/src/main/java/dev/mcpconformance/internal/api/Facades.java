@@ -2,7 +2,6 @@ package dev.mcpconformance.internal.api;
 
 import dev.mcpconformance.internal.run.Settings;
 import dev.mcpconformance.internal.run.SystemProperties;
-import java.util.function.Consumer;
 
 /** Not part of {@link Facade}, whose static methods the published types would inherit. */
 public final class Facades {
@@ -13,9 +12,9 @@ public final class Facades {
     }
 
     /** The defaults, changed by the options, and then by system properties. */
-    public static Settings.Builder settings(Facade<Consumer<Settings.Builder>> options) {
+    public static Settings.Builder settings(Facade<SettingsChange> options) {
         Settings.Builder settings = new Settings.Builder();
-        behind(options).accept(settings);
+        behind(options).applyTo(settings);
         SystemProperties.applyTo(settings);
         return settings;
     }

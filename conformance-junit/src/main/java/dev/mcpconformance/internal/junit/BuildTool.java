@@ -3,6 +3,7 @@ package dev.mcpconformance.internal.junit;
 import dev.mcpconformance.internal.run.Rerun;
 import dev.mcpconformance.internal.run.ShellWords;
 import dev.mcpconformance.internal.spec.Kit;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -20,10 +21,21 @@ public enum BuildTool {
         return Path.of(this == MAVEN ? "target" : "build", Kit.NAME, testClass.getName() + ".txt");
     }
 
-    public String rerun(Class<?> testClass, Map<String, String> narrowing) {
+    /** The command that runs one method of a test class again, with these options. */
+    public String rerun(Class<?> testClass, String method, Map<String, String> narrowing) {
         String name = testClass.getName().substring(testClass.getName().lastIndexOf('.') + 1);
-        String failsafeOrSurefire = name.endsWith("IT") ? "verify -Dit.test=" : "test -Dtest=";
-        String command = this == MAVEN ? "mvn " + failsafeOrSurefire : "gradle test --tests ";
-        return command + ShellWords.join(List.of(name)) + " " + Rerun.asSystemProperties(narrowing);
+        String properties = Rerun.asSystemProperties(narrowing);
+        if (this == MAVEN) {
+            String failsafeOrSurefire = name.endsWith("IT") ? "verify -Dit.test=" : "test -Dtest=";
+            return ("mvn " + failsafeOrSurefire + word(name + "#" + method) + " " + properties).strip();
+        }
+        // Gradle keeps -D from the tests' JVM, and does hand it the environment.
+        String environment = properties.isEmpty() ? "" : "JAVA_TOOL_OPTIONS=" + word(properties) + " ";
+        String gradle = Files.exists(Path.of("gradlew")) ? "./gradlew" : "gradle";
+        return environment + gradle + " test --rerun --tests " + word(name + "." + method);
+    }
+
+    private static String word(String text) {
+        return ShellWords.join(List.of(text));
     }
 }
