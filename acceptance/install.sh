@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the Node.js and Python servers that `mvn verify -Preal-servers` runs the kit on.
+# Installs what `mvn verify -Preal-servers` needs: Node.js and Python servers, Gradle, actionlint and Chromium.
 set -eu
 
 fixtures=$(CDPATH='' cd -- "$(dirname -- "$0")/../fixtures" && pwd)
@@ -34,6 +34,34 @@ install_python_sdk() {
     echo "$wanted" >"$stamp"
 }
 
+# Without its own JDK, which conda-forge would add, Gradle runs on the one that Maven uses.
+install_build_tools() {
+    prefix=$fixtures/tools/target/env
+    stamp=$prefix/.installed
+    set -- gradle=9.3.1 actionlint=1.7.12
+    wanted="$prefix $*"
+    [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ] || return 0
+    require micromamba "it installs Gradle and actionlint from conda-forge."
+    rm -rf "$prefix"
+    micromamba create -y -q -p "$prefix" --override-channels -c conda-forge --no-deps "$@"
+    echo "$wanted" >"$stamp"
+}
+
+install_chromium() {
+    if command -v chromium >/dev/null 2>&1 && command -v chromedriver >/dev/null 2>&1; then
+        return 0
+    fi
+    if [ "$(id -u)" != 0 ] || ! command -v apt-get >/dev/null 2>&1; then
+        echo "install.sh: put chromium and chromedriver on the PATH; they test the HTML report." >&2
+        exit 1
+    fi
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+        chromium chromium-driver fonts-dejavu-core
+}
+
 require node "the TypeScript servers need Node.js 20 or later."
 install_node_servers
 install_python_sdk
+install_build_tools
+install_chromium

@@ -1,0 +1,82 @@
+package dev.mcpconformance.acceptance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The projects in {@code acceptance/projects}, built outside the checkout against the installed kit. */
+@ExtendWith(Installation.Shared.class)
+class UsersBuildsIT {
+    private static final String READABLE = "[a-z]+\\.[a-z0-9-]+ \\[20\\d\\d-\\d\\d-\\d\\d, (stdio|http)]";
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void mavenNeedsOneDependencyAndShowsEachCheckByName(Installation kit) throws Exception {
+        Shell project = kit.project("maven", folder);
+        WeatherJar.write(folder, "--fault", "digits-coerced");
+
+        Shell.Ran build = project.run("mvn -B test").expect(1);
+
+        TestReport report = surefire("WeatherServerTest");
+        assertThat(report.names())
+                .hasSizeGreaterThanOrEqualTo(60)
+                .doesNotHaveDuplicates()
+                .allMatch(name -> name.matches(READABLE))
+                .anyMatch(name -> name.contains("2025-11-25"))
+                .anyMatch(name -> name.contains("2026-07-28"));
+        assertThat(report.failed()).hasSizeBetween(1, 6).contains("id.string-of-digits [2025-11-25, stdio]");
+        assertThat(build.output()).contains("The string \"42\" came back as the number 42.", "Full report: ");
+
+        project.run(build.rerunLine()).expect(1);
+
+        assertThat(surefire("WeatherServerTest").names())
+                .hasSize(2)
+                .isEqualTo(surefire("WeatherServerTest").failed());
+    }
+
+    @Test
+    void surefiresRerunDoesNotTurnAFailedRuleGreen(Installation kit) throws Exception {
+        Shell project = kit.project("maven", folder);
+        WeatherJar.write(folder, "--fault", "banner", "--revision", "2025-11-25");
+
+        project.run("mvn -B test -Dsurefire.rerunFailingTestsCount=1 -Dmcp.conformance.only=stdio.stdout-clean")
+                .expect(1);
+
+        TestReport report = surefire("WeatherServerTest");
+        assertThat(report.failed())
+                .containsExactly("stdio.stdout-clean [2025-11-25, stdio]")
+                .isEqualTo(report.namesWith("rerunFailure"));
+        assertThat(report.namesWith("flakyFailure")).isEmpty();
+    }
+
+    @Test
+    void gradleShowsEachCheckByNameAndItsRerunLineWorks(Installation kit) throws Exception {
+        Shell project = kit.project("gradle", folder);
+        WeatherJar.write(folder, "--fault", "digits-coerced", "--revision", "2025-11-25");
+        Path results = folder.resolve("build/test-results/test/TEST-example.WeatherServerTest.xml");
+
+        Shell.Ran build = project.run("gradle test").expect(1);
+
+        assertThat(build.output()).contains("The string \"42\" came back as the number 42.");
+        assertThat(TestReport.read(results).names())
+                .hasSizeGreaterThan(30)
+                .doesNotHaveDuplicates()
+                .allMatch(name -> name.matches(READABLE));
+        assertThat(folder.resolve("build/mcp-conformance/example.WeatherServerTest.txt"))
+                .content()
+                .contains("FAIL id.string-of-digits");
+
+        project.run(build.rerunLine()).expect(1);
+
+        assertThat(TestReport.read(results).names()).containsExactly("id.string-of-digits [2025-11-25, stdio]");
+    }
+
+    private TestReport surefire(String testClass) throws Exception {
+        return TestReport.read(folder.resolve("target/surefire-reports/TEST-example." + testClass + ".xml"));
+    }
+}
