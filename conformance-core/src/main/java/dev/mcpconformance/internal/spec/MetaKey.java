@@ -7,5 +7,8 @@ public final class MetaKey {
     public static final String CLIENT_INFO = "io.modelcontextprotocol/clientInfo";
     public static final String SERVER_INFO = "io.modelcontextprotocol/serverInfo";
 
+    public static final String LOG_LEVEL = "io.modelcontextprotocol/logLevel";
+    public static final String SUBSCRIPTION_ID = "io.modelcontextprotocol/subscriptionId";
+
     private MetaKey() {}
 }
