@@ -257,6 +257,14 @@
       <modules>
         <module>fixtures/sdk-1</module>
         <module>acceptance</module>
+        <!-- Only so that CI formats and lints it. -->
+        <module>benchmark</module>
+      </modules>
+    </profile>
+    <profile>
+      <id>benchmark</id>
+      <modules>
+        <module>benchmark</module>
       </modules>
     </profile>
   </profiles>
