@@ -7,8 +7,11 @@ import dev.mcpconformance.internal.api.Facades;
 import dev.mcpconformance.internal.transport.CommandTarget;
 import dev.mcpconformance.internal.transport.StreamsTarget;
 import dev.mcpconformance.internal.transport.Target;
+import dev.mcpconformance.internal.transport.http.HttpTarget;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** The server to test, and how to reach it. Values are immutable. */
 public final class ServerUnderTest extends Facade<Target> {
@@ -36,12 +39,45 @@ public final class ServerUnderTest extends Facade<Target> {
     }
 
     /**
+     * A running server that speaks Streamable HTTP or HTTP+SSE; the kit finds out which.
+     *
+     * @throws IllegalArgumentException if this is no HTTP or HTTPS URL
+     */
+    public static ServerUnderTest url(URI url) {
+        return url(url.toString());
+    }
+
+    /** The same from text, which may have <code>{port}</code> for a server that is {@linkplain #startedBy started by} the kit. */
+    public static ServerUnderTest url(String url) {
+        return new ServerUnderTest(HttpTarget.of(url));
+    }
+
+    /**
+     * Sends a header with every request. Its value is masked in every output.
+     *
+     * @throws IllegalStateException if this server has no URL
+     */
+    public ServerUnderTest withHeader(String name, String value) {
+        return new ServerUnderTest(overHttp().withHeader(name, requireNonNull(value, name)));
+    }
+
+    /**
+     * Starts the server with this command, waits until it listens at the URL, and ends it after the run. A free port replaces
+     * <code>{port}</code> in the URL, in the command and in the values of added environment variables.
+     *
+     * @throws IllegalStateException if this server has no URL
+     */
+    public ServerUnderTest startedBy(String... command) {
+        return new ServerUnderTest(overHttp().startedBy(CommandTarget.of(List.of(command))));
+    }
+
+    /**
      * Adds a variable to the environment of the server's process.
      *
      * @throws IllegalStateException if the kit starts no process for this server
      */
     public ServerUnderTest withEnvironment(String name, String value) {
-        return new ServerUnderTest(process().withEnvironment(name, requireNonNull(value, name)));
+        return withProcess(command -> command.withEnvironment(name, requireNonNull(value, name)));
     }
 
     /**
@@ -50,12 +86,22 @@ public final class ServerUnderTest extends Facade<Target> {
      * @throws IllegalStateException if the kit starts no process for this server
      */
     public ServerUnderTest withWorkingDirectory(Path directory) {
-        return new ServerUnderTest(process().withDirectory(requireNonNull(directory, "directory")));
+        return withProcess(command -> command.withDirectory(requireNonNull(directory, "directory")));
     }
 
-    private CommandTarget process() {
+    private HttpTarget overHttp() {
+        if (Facades.behind(this) instanceof HttpTarget http) {
+            return http;
+        }
+        throw new IllegalStateException("Only a server at a URL has headers, or a command to start it by.");
+    }
+
+    private ServerUnderTest withProcess(UnaryOperator<CommandTarget> change) {
         if (Facades.behind(this) instanceof CommandTarget command) {
-            return command;
+            return new ServerUnderTest(change.apply(command));
+        }
+        if (Facades.behind(this) instanceof HttpTarget http && http.command() != null) {
+            return new ServerUnderTest(http.startedBy(change.apply(http.command())));
         }
         throw new IllegalStateException(
                 "Only a server that the kit starts as a process has an environment and a working directory.");

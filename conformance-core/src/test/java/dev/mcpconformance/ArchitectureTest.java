@@ -27,7 +27,7 @@ class ArchitectureTest {
             entry("spec", ""),
             entry("result", "spec"),
             entry("wire", ""),
-            entry("transport", "wire"),
+            entry("transport", "spec wire"),
             entry("ledger", "spec wire"),
             entry("diagnosis", "result wire ledger"),
             entry("rules", "spec result wire ledger diagnosis"),

@@ -6,6 +6,7 @@ import dev.mcpconformance.internal.result.CheckInfo;
 import dev.mcpconformance.internal.rules.Rule;
 import dev.mcpconformance.internal.rules.Rules;
 import dev.mcpconformance.internal.run.Catalogue;
+import dev.mcpconformance.internal.spec.TransportKind;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.stream.Collectors;
@@ -38,13 +39,19 @@ class ChecksPageTest {
                         table(Catalogue.PRECONDITIONS.stream())));
     }
 
+    private static String only(CheckInfo check) {
+        return check.transports().size() == TransportKind.values().length
+                ? ""
+                : check.transports().stream().map(String::valueOf).collect(Collectors.joining(" and ", ", over ", ""));
+    }
+
     private static String table(Stream<CheckInfo> checks) {
         return checks.sorted(Comparator.comparing(CheckInfo::area))
                 .map(check -> "| `%s` | %s | %s |\n"
                         .formatted(
                                 check.id(),
                                 GeneratedPage.cell((check.title() + ". " + check.detail()).strip()),
-                                check.range()))
+                                check.range() + only(check)))
                 .collect(Collectors.joining("", "| Id | What must hold | Revisions |\n|---|---|---|\n", ""));
     }
 }

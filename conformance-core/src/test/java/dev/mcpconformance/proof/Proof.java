@@ -3,6 +3,7 @@ package dev.mcpconformance.proof;
 import dev.mcpconformance.ConformanceOptions;
 import dev.mcpconformance.RunResults;
 import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.spec.TransportKind;
 import java.util.function.UnaryOperator;
 
 /**
@@ -16,17 +17,18 @@ record Proof(
         Verdict verdict,
         String says,
         String revision,
-        UnaryOperator<ConformanceOptions> options) {
+        UnaryOperator<ConformanceOptions> options,
+        TransportKind transport) {
     static Proof fails(String fault, String check, String says) {
-        return new Proof(fault, check, Verdict.FAIL, says, "2025-11-25", UnaryOperator.identity());
+        return new Proof(fault, check, Verdict.FAIL, says, "2025-11-25", UnaryOperator.identity(), TransportKind.STDIO);
     }
 
     static Proof warns(String fault, String check, String says) {
-        return new Proof(fault, check, Verdict.WARN, says, "2025-11-25", UnaryOperator.identity());
+        return new Proof(fault, check, Verdict.WARN, says, "2025-11-25", UnaryOperator.identity(), TransportKind.STDIO);
     }
 
     Proof in(String other) {
-        return new Proof(fault, check, verdict, says, other, options);
+        return new Proof(fault, check, verdict, says, other, options, transport);
     }
 
     Proof stateless() {
@@ -34,7 +36,7 @@ record Proof(
     }
 
     Proof with(UnaryOperator<ConformanceOptions> change) {
-        return new Proof(fault, check, verdict, says, revision, change);
+        return new Proof(fault, check, verdict, says, revision, change, transport);
     }
 
     /** For a check that would leave this fault to an earlier one in a whole run. */
@@ -42,12 +44,20 @@ record Proof(
         return with(whole -> whole.only(check));
     }
 
+    Proof whole() {
+        return with(UnaryOperator.identity());
+    }
+
+    Proof over(TransportKind other) {
+        return new Proof(fault, check, verdict, says, revision, options, other);
+    }
+
     RunResults run() {
-        return Reference.run(options.apply(Reference.OPTIONS.revisions(revision)), "--fault", fault);
+        return Reference.run(transport, options.apply(Reference.OPTIONS.revisions(revision)), "--fault", fault);
     }
 
     @Override
     public String toString() {
-        return fault + " trips " + check;
+        return fault + " trips " + check + " over " + transport;
     }
 }

@@ -24,7 +24,7 @@ class ProofTest {
     private static final int HANDFUL = 3;
 
     static Stream<Proof> proofs() {
-        return Stream.of(IdProofs.ALL, ReplyProofs.ALL, FrameProofs.ALL, InputProofs.ALL)
+        return Stream.of(IdProofs.ALL, ReplyProofs.ALL, FrameProofs.ALL, InputProofs.ALL, HttpProofs.ALL)
                 .flatMap(List::stream);
     }
 
@@ -59,7 +59,7 @@ class ProofTest {
 
     @Test
     void everyFaultIsUsed() {
-        assertThat(Faults.all())
+        assertThat(Stream.concat(Faults.all().stream(), Faults.httpOnly().stream()))
                 .extracting(Fault::name)
                 .doesNotHaveDuplicates()
                 .isSubsetOf(proofs().map(Proof::fault).toList());

@@ -6,9 +6,16 @@ import dev.mcpconformance.ConformanceOptions;
 import dev.mcpconformance.RunResults;
 import dev.mcpconformance.ServerUnderTest;
 import dev.mcpconformance.Verdict;
+import dev.mcpconformance.fixtures.reference.Faults;
 import dev.mcpconformance.fixtures.reference.ReferenceServer;
+import dev.mcpconformance.fixtures.reference.http.HttpServer;
+import dev.mcpconformance.fixtures.reference.http.TokenGate;
+import dev.mcpconformance.internal.spec.TransportKind;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Runs the kit on the reference server, in this JVM. */
 public final class Reference {
@@ -24,6 +31,33 @@ public final class Reference {
 
     public static RunResults run(ConformanceOptions options, String... arguments) {
         return Conformance.run(server(arguments), options);
+    }
+
+    /** Over HTTP the kit is given the token, if one of the arguments names a fault or variant that asks for it. */
+    public static RunResults run(TransportKind transport, ConformanceOptions options, String... arguments) {
+        if (transport == TransportKind.STDIO) {
+            return run(options, arguments);
+        }
+        try (HttpServer http = listen(arguments)) {
+            ServerUnderTest server = ServerUnderTest.url(transport == TransportKind.SSE ? http.sseUrl() : http.url());
+            boolean needsToken = List.of(arguments).contains("oauth")
+                    || Faults.httpOnly().stream()
+                            .anyMatch(fault -> List.of(arguments).contains(fault.name()) && Faults.needsToken(fault));
+            return Conformance.run(
+                    needsToken ? server.withHeader("Authorization", "Bearer " + TokenGate.TOKEN) : server, options);
+        }
+    }
+
+    public static HttpServer listen(String... arguments) {
+        return listen(http -> {}, arguments);
+    }
+
+    public static HttpServer listen(Consumer<HttpServer> decorator, String... arguments) {
+        try {
+            return ReferenceServer.of(arguments).listen(decorator);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Warnings, failures and errors. */

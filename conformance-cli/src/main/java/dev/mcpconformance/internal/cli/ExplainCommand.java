@@ -8,6 +8,7 @@ import dev.mcpconformance.internal.spec.Requirement;
 import dev.mcpconformance.internal.spec.SpecLinks;
 import java.io.PrintWriter;
 import java.util.Collections;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -33,6 +34,8 @@ final class ExplainCommand implements Runnable {
             out.println("  " + check.detail());
         }
         out.println("  Revisions: " + check.range());
+        out.println("  Transports: "
+                + check.transports().stream().map(String::valueOf).collect(Collectors.joining(", ")));
         for (Requirement requirement : check.requirements()) {
             out.println();
             out.println("  " + requirement.level() + " " + requirement.key() + ": " + requirement.text());

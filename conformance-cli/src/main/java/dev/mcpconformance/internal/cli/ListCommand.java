@@ -7,6 +7,7 @@ import dev.mcpconformance.internal.result.CheckInfo;
 import dev.mcpconformance.internal.run.Catalogue;
 import java.io.PrintWriter;
 import java.util.Comparator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -25,7 +26,8 @@ final class ListCommand implements Runnable {
     public void run() {
         PrintWriter out = requireNonNull(spec).commandLine().getOut();
         if (faults) {
-            Faults.all().forEach(fault -> out.printf("%-36s %s%n", fault.name(), fault.description()));
+            Stream.concat(Faults.all().stream(), Faults.httpOnly().stream())
+                    .forEach(fault -> out.printf("%-36s %s%n", fault.name(), fault.description()));
         } else {
             Catalogue.selectable().stream()
                     .sorted(Comparator.comparing(CheckInfo::area))

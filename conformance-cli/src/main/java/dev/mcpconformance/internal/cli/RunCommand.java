@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.mcpconformance.internal.run.Settings;
 import dev.mcpconformance.internal.transport.CommandTarget;
 import dev.mcpconformance.internal.transport.Target;
+import dev.mcpconformance.internal.transport.http.HttpTarget;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,17 +21,35 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "run",
         description = "Test a server.",
-        customSynopsis = "mcp-conformance run [OPTIONS] -- COMMAND [ARG...]",
+        customSynopsis = {
+            "mcp-conformance run [OPTIONS] -- COMMAND [ARG...]",
+            "       mcp-conformance run [OPTIONS] --url URL [-- COMMAND [ARG...]]"
+        },
         modelTransformer = RunOptions.class,
         footer = {
             "%nExit status: 0 nothing failed, 1 a check failed, 2 wrong usage or the run could not be made.",
             "%nExamples:",
             "  mcp-conformance run -- node server.js",
+            "  mcp-conformance run --url https://example.com/mcp --header 'Authorization: Bearer $${TOKEN}'",
+            "  mcp-conformance run --url 'http://127.0.0.1:{port}/mcp' -- node server.js --port {port}",
             "  mcp-conformance run --junit-xml report.xml --tool 'search={\"query\":\"x\"}' -- python server.py"
         })
 final class RunCommand implements Callable<Integer> {
     @Spec
     private @Nullable CommandSpec spec;
+
+    @Option(
+            names = "--url",
+            paramLabel = "URL",
+            description =
+                    "A server over HTTP. With a COMMAND, the kit starts it, and a free port replaces {port} in both.")
+    private @Nullable String url;
+
+    @Option(
+            names = HeaderArgument.FLAG,
+            paramLabel = "'K: V'",
+            description = "A header for every HTTP request. $${NAME} in it is an environment variable. Repeatable.")
+    private List<String> headers = new ArrayList<>();
 
     @Option(
             names = "--env",
@@ -41,20 +60,43 @@ final class RunCommand implements Callable<Integer> {
     @Option(names = "--cwd", paramLabel = "DIR", description = "The server's working directory.")
     private @Nullable Path directory;
 
-    @Parameters(paramLabel = "COMMAND", description = "The program that serves over stdio, and its arguments.")
+    @Parameters(paramLabel = "COMMAND", description = "The program that serves, and its arguments.")
     private List<String> command = new ArrayList<>();
 
     @Override
     public Integer call() {
         CommandSpec self = requireNonNull(spec);
         Settings settings = RunOptions.settings(
-                self, Stream.concat(Stream.of("--"), command.stream()).toList());
+                self,
+                command.isEmpty()
+                        ? List.of()
+                        : Stream.concat(Stream.of("--"), command.stream()).toList());
         return Launch.run(target(), settings, self.commandLine().getOut());
     }
 
     private Target target() {
+        if (url == null) {
+            if (!headers.isEmpty()) {
+                throw new IllegalArgumentException(
+                        "--header needs --url. A server over stdio takes its credentials from --env.");
+            }
+            return process();
+        }
+        HttpTarget target = HttpTarget.of(url);
+        for (HeaderArgument header : headers.stream().map(HeaderArgument::parse).toList()) {
+            target = target.withHeader(header.name(), header.expanded(System.getenv()));
+        }
+        if (command.isEmpty() && (directory != null || !environment.isEmpty())) {
+            throw new IllegalArgumentException(
+                    "--env and --cwd are for a server that the kit starts. Give its command after --.");
+        }
+        return command.isEmpty() ? target : target.startedBy(process());
+    }
+
+    private CommandTarget process() {
         if (command.isEmpty()) {
-            throw new IllegalArgumentException("Name the server to test, as in: mcp-conformance run -- node server.js");
+            throw new IllegalArgumentException(
+                    "Name the server to test, as in: mcp-conformance run -- node server.js, or with --url URL");
         }
         CommandTarget target = CommandTarget.of(command);
         for (String assignment : environment) {

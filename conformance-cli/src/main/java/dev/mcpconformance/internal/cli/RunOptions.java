@@ -119,7 +119,11 @@ final class RunOptions implements CommandLine.IModelTransformer {
         return flag.typeInfo().isBoolean()
                 ? List.of(flag.longestName())
                 : flag.originalStringValues().stream()
-                        .flatMap(value -> Stream.of(flag.longestName(), value))
+                        .flatMap(value -> Stream.of(
+                                flag.longestName(),
+                                flag.longestName().equals(HeaderArgument.FLAG)
+                                        ? HeaderArgument.parse(value).masked()
+                                        : value))
                         .toList();
     }
 }

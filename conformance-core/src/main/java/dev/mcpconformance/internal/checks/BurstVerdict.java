@@ -1,6 +1,7 @@
 package dev.mcpconformance.internal.checks;
 
 import dev.mcpconformance.internal.diagnosis.Faults;
+import dev.mcpconformance.internal.diagnosis.HttpFaults;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Fate;
 import dev.mcpconformance.internal.ledger.IdChange;
@@ -29,7 +30,7 @@ record BurstVerdict(List<Exchange> requests, String advice) {
             Faults.changedId(request)
                     .map(finding -> isMixUp(request) ? mixUp(finding, request) : finding)
                     .ifPresent(findings::add);
-            if (request.isAnswered()) {
+            if (request.isAnswered() || HttpFaults.isExcused(request)) {
                 Faults.silence(request).ifPresent(findings::add);
             }
         }
@@ -38,6 +39,11 @@ record BurstVerdict(List<Exchange> requests, String advice) {
 
     private static boolean isMixUp(Exchange request) {
         return request.fate() instanceof Fate.IdChanged changed && MIX_UPS.contains(changed.change());
+    }
+
+    /** The request that this reply belongs to is not lost, and this finding says where it went. */
+    private static boolean isMisrouted(Exchange request) {
+        return request.fate() instanceof Fate.IdChanged changed && changed.change() == IdChange.MISROUTED;
     }
 
     private Finding mixUp(Finding finding, Exchange request) {
@@ -50,10 +56,11 @@ record BurstVerdict(List<Exchange> requests, String advice) {
 
     private Optional<Finding> lost() {
         List<Exchange> lost = requests.stream()
-                .filter(request ->
-                        !request.isAnswered() && Faults.silence(request).isPresent())
+                .filter(request -> !request.isAnswered()
+                        && !HttpFaults.isExcused(request)
+                        && Faults.silence(request).isPresent())
                 .toList();
-        if (lost.isEmpty()) {
+        if (lost.isEmpty() || requests.stream().anyMatch(BurstVerdict::isMisrouted)) {
             return Optional.empty();
         }
         Exchange first = lost.get(0);

@@ -6,6 +6,7 @@ import dev.mcpconformance.internal.probe.Probe;
 import dev.mcpconformance.internal.result.CheckInfo;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.spec.TransportKind;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -77,6 +78,11 @@ public record Check(CheckInfo info, List<Step> steps) {
 
         Builder in(Predicate<Revision> revisions) {
             info = info.withRevisions(revisions);
+            return this;
+        }
+
+        Builder over(TransportKind... transports) {
+            info = info.withTransports(transports);
             return this;
         }
 

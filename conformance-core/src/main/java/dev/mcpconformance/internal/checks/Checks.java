@@ -8,12 +8,19 @@ public final class Checks {
     public static final List<Check> ALL = Stream.of(
                     LifecycleChecks.ALL,
                     ToolChecks.ALL,
+                    List.of(ClientChecks.CACHE),
                     IdChecks.ALL,
                     VersionChecks.ALL,
                     ErrorChecks.ALL,
                     StdioChecks.ALL,
                     ConcurrencyChecks.ALL,
-                    NotificationChecks.ALL)
+                    ClientChecks.ALL,
+                    NotificationChecks.ALL,
+                    HttpChecks.ALL,
+                    SessionChecks.ALL,
+                    HeaderChecks.ALL,
+                    StatelessHttpChecks.ALL,
+                    AuthChecks.ALL)
             .flatMap(List::stream)
             .toList();
 

@@ -6,9 +6,11 @@ import static dev.mcpconformance.internal.spec.ErrorCode.INVALID_REQUEST;
 import static dev.mcpconformance.internal.spec.ErrorCode.METHOD_NOT_FOUND;
 import static dev.mcpconformance.internal.spec.ErrorCode.PARSE_ERROR;
 
+import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
 import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.probe.Question;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.spec.Revision;
@@ -25,7 +27,7 @@ final class ErrorChecks {
 
     static final List<Check> ALL = List.of(
             check("error.unknown-method", "An unknown method gets error -32601")
-                    .detail("A result or silence fails. Another error code warns.")
+                    .detail("A result or silence fails. Another error code warns, and in 2026-07-28 over HTTP fails.")
                     .verifies("error.unknown-method-code", "response.one-per-request")
                     .run(server -> {
                         Question question = Question.unknownMethod(0);
@@ -90,7 +92,10 @@ final class ErrorChecks {
                     .breaking("error.unknown-method-code"));
         }
         if (reply != null && reply.error().path("code").isNumber() && !reply.hasErrorCode(METHOD_NOT_FOUND)) {
-            return Optional.of(Finding.warn(
+            // Only Streamable HTTP of 2026-07-28 makes the code a MUST.
+            boolean isMust = request.http().filter(HttpExchange::isStateless).isPresent();
+            return Optional.of(Finding.of(
+                            isMust ? Verdict.FAIL : Verdict.WARN,
                             "An unknown method got code "
                                     + reply.error().path("code").asText()
                                     + ". Clients look for -32601 to learn that a method is missing.",

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
+import dev.mcpconformance.internal.diagnosis.HttpFaults;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Fate;
 import dev.mcpconformance.internal.probe.CodePath;
@@ -180,7 +181,7 @@ final class IdTrial implements BiConsumer<Probe, CodePath> {
     }
 
     private static Finding silence(Finding general, Exchange request) {
-        if (request.isAnswered()) {
+        if (request.isAnswered() || HttpFaults.isExcused(request)) {
             return general;
         }
         String outcome = request.fate() instanceof Fate.Died died

@@ -4,11 +4,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
 import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.probe.CodePath;
 import dev.mcpconformance.internal.probe.Probe;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.spec.ErrorCode;
 import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.Id;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.List;
 import java.util.Optional;
@@ -60,6 +62,17 @@ record InvalidInput(String what, List<Integer> codes, boolean needsRefusal, Stri
     private Optional<Finding> judge(Exchange input) {
         Message reply = input.reply().orElse(null);
         String fitting = "error " + (codes.isEmpty() ? ErrorCode.INVALID_REQUEST : codes.get(0));
+        int status = input.http().map(HttpExchange::status).orElse(0);
+        if (reply == null && status >= 400) {
+            return status >= 500 || input.id().equals(Id.NULL)
+                    ? warning(
+                            input,
+                            "status",
+                            "The server refused " + what + " with status " + status
+                                    + " and no JSON-RPC error, which tells a client little. Answer 400 with " + fitting
+                                    + ".")
+                    : Optional.empty();
+        }
         if (reply == null) {
             return needsRefusal
                     ? warning(

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Fate;
+import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.probe.Halt;
 import dev.mcpconformance.internal.probe.Probe;
 import dev.mcpconformance.internal.probe.Scout;
@@ -71,7 +72,13 @@ public final class LifecycleChecks {
         Scout.EraProbe probe = server.probeEra();
         Exchange initialize = probe.fallback()
                 .orElseThrow(() -> Halt.skip("The server speaks the stateless era, so no client falls back."));
-        if (!initialize.isSuccess()) {
+        if (initialize.isSuccess()) {
+            probe.session()
+                    .handshake()
+                    .http()
+                    .flatMap(LifecycleChecks::judgeRefusal)
+                    .ifPresent(server::report);
+        } else {
             Optional<Event.Ended> death =
                     initialize.fate() instanceof Fate.Died died ? Optional.of(died.ending()) : Optional.empty();
             String outcome = death.map(Event.Ended::how)
@@ -84,5 +91,22 @@ public final class LifecycleChecks {
                             Exhibits.of(probe.session().handshake(), initialize),
                             Exhibits.stderr(death.map(Event.Ended::stderr).orElse("")))));
         }
+    }
+
+    private static Optional<Finding> judgeRefusal(HttpExchange discover) {
+        String advice = " Answer it with error -32601.";
+        if (discover.status() >= 500) {
+            return Optional.of(Finding.warn(
+                    "server/discover got status " + discover.status()
+                            + ", which a client of both eras takes for an outage, so it does not fall back to initialize."
+                            + advice,
+                    Exhibits.of(discover)));
+        }
+        return discover.status() == 400 && discover.hasErrorCode(-32000)
+                ? Optional.of(Finding.warn(
+                        "server/discover got status 400 and error -32000. That is allowed, but Claude is reported to keep probing such a server and then to disable it."
+                                + advice,
+                        Exhibits.of(discover)))
+                : Optional.empty();
     }
 }

@@ -5,6 +5,7 @@ import static dev.mcpconformance.internal.checks.Check.check;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
+import dev.mcpconformance.internal.diagnosis.HttpFaults;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Fate;
 import dev.mcpconformance.internal.probe.CodePath;
@@ -13,6 +14,7 @@ import dev.mcpconformance.internal.probe.Question;
 import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.spec.ErrorCode;
+import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.transport.Delivery;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Id;
@@ -28,7 +30,7 @@ final class StdioChecks {
     private static final String PADDING = "dev.mcpconformance/padding";
 
     static final List<Check> ALL = List.of(
-            check("stdio.split-request", "A request that arrives in pieces is served")
+            stdio("stdio.split-request", "A request that arrives in pieces is served")
                     .verifies("stdio.one-line", "response.one-per-request")
                     .run(
                             server -> deliver(
@@ -36,7 +38,7 @@ final class StdioChecks {
                                     server.request(usual(server), server.plainId()),
                                     Delivery.FRAGMENTS,
                                     "This request arrived in several writes. A read is not a message: collect bytes until the newline.")),
-            check("stdio.split-character", "A character that is split between writes is read whole")
+            stdio("stdio.split-character", "A character that is split between writes is read whole")
                     .verifies("message.utf8", "id.echo")
                     .run(server -> {
                         server.require("string ids");
@@ -46,14 +48,14 @@ final class StdioChecks {
                                 Delivery.FRAGMENTS,
                                 "This request arrived in writes that ended inside characters. Collect bytes until the newline, and only then decode them.");
                     }),
-            check("stdio.large-request", "A request of 32 KiB is served")
+            stdio("stdio.large-request", "A request of 32 KiB is served")
                     .verifies("response.one-per-request")
                     .run(server -> deliver(
                             server,
                             padded(server, Exchange.ORDINARY_SIZE - 1),
                             Delivery.ONE_WRITE,
                             "This request is 32 KiB long. Read lines of any length, not into a buffer of fixed size.")),
-            check("stdio.huge-request", "A request of 1 MiB is served or refused")
+            stdio("stdio.huge-request", "A request of 1 MiB is served or refused")
                     .detail("A warning at most, even if the server exits.")
                     .verifies("response.one-per-request")
                     .at(Check.Stage.DEMANDING)
@@ -64,7 +66,7 @@ final class StdioChecks {
                                     padded(server, 1 << 20),
                                     Delivery.ONE_WRITE,
                                     "This request is 1 MiB long, as one with a file or an image may be. Serve it, or refuse it with an error that has its id.")),
-            check("stdio.exit-on-eof", "The server exits when its input ends")
+            stdio("stdio.exit-on-eof", "The server exits when its input ends")
                     .verifies("stdio.exit-on-eof")
                     .at(Check.Stage.CLOSING)
                     .during(CodePath.ERROR)
@@ -77,11 +79,15 @@ final class StdioChecks {
 
     private StdioChecks() {}
 
+    private static Check.Builder stdio(String id, String title) {
+        return check(id, title).over(TransportKind.STDIO);
+    }
+
     private static Question usual(Probe server) {
         return server.survey().on(CodePath.RESULT).question();
     }
 
-    private static Frame padded(Probe server, int size) {
+    static Frame padded(Probe server, int size) {
         Id id = server.plainId();
         int room = size
                 - server.request(usual(server).withMeta(PADDING, TextNode.valueOf("")), id)
@@ -89,7 +95,7 @@ final class StdioChecks {
         return server.request(usual(server).withMeta(PADDING, TextNode.valueOf("x".repeat(room))), id);
     }
 
-    private static void deliver(Probe server, Frame frame, Delivery delivery, String advice) {
+    static void deliver(Probe server, Frame frame, Delivery delivery, String advice) {
         String blame = delivery == Delivery.FRAGMENTS ? "split requests" : LARGE_REQUESTS;
         server.require(blame);
         Exchange request = server.send(List.of(frame), delivery).get(0);
@@ -97,7 +103,7 @@ final class StdioChecks {
         server.expect(
                 request,
                 sent -> judge(request, blame)
-                        .map(finding -> request.fate() instanceof Fate.Late
+                        .map(finding -> request.fate() instanceof Fate.Late || HttpFaults.isExcused(request)
                                 ? finding
                                 : finding.withCause(outcome(request) + " " + advice)));
     }
@@ -111,8 +117,10 @@ final class StdioChecks {
         return Faults.changedId(request)
                 .map(Finding::breaking)
                 .or(() -> unparsed)
-                .or(() ->
-                        Faults.silence(request).map(finding -> request.isAnswered() ? finding : finding.telling(lost)));
+                .or(() -> Faults.silence(request)
+                        .map(finding -> request.isAnswered() || HttpFaults.isExcused(request)
+                                ? finding
+                                : finding.telling(lost)));
     }
 
     private static String outcome(Exchange request) {

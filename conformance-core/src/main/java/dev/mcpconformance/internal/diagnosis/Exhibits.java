@@ -1,10 +1,13 @@
 package dev.mcpconformance.internal.diagnosis;
 
 import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.HttpEvent;
+import dev.mcpconformance.internal.wire.HttpRequest;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,8 +38,15 @@ public final class Exhibits {
         List<Evidence> lines = new ArrayList<>();
         for (Exchange exchange : exchanges) {
             lines.add(sent(exchange.sent()));
+            exchange.http()
+                    .filter(http -> !http.isSuccess()
+                            || (http.replies().isEmpty()
+                                    && !http.is(HttpRequest.Purpose.LEGACY_MESSAGE)
+                                    && (exchange.kind() != Exchange.Kind.NOTIFICATION || http.status() != 202)))
+                    .filter(http -> http.status() != 0 || http.wasEndedByServer())
+                    .ifPresent(http -> lines.addAll(response(http, !exchange.isAnswered())));
             exchange.replies().stream().limit(3).forEach(reply -> lines.add(received(exchange, reply)));
-            if (!exchange.isAnswered() && exchange.kind() != Exchange.Kind.NOTIFICATION) {
+            if (!exchange.isAnswered() && exchange.kind() != Exchange.Kind.NOTIFICATION && !exchange.isCutOff()) {
                 String waited = exchange.waited()
                         .map(time -> " in " + Durations.format(time))
                         .orElse("");
@@ -44,6 +54,47 @@ public final class Exhibits {
             }
         }
         return lines;
+    }
+
+    /** The request with the headers that matter, and the response with its replies or else its body. */
+    public static List<Evidence> of(HttpExchange http) {
+        List<Evidence> lines = new ArrayList<>(List.of(Evidence.of("request", Excerpts.of(http.request()))));
+        http.request().body().ifPresent(body -> lines.add(sent(body)));
+        lines.addAll(response(http, http.replies().isEmpty()));
+        http.replies()
+                .forEach(
+                        reply -> lines.add(Evidence.of("received", reply.frame().excerpt())));
+        return lines;
+    }
+
+    public static List<Evidence> of(HttpExchange first, HttpExchange[] more) {
+        return Stream.concat(Stream.of(first), Stream.of(more))
+                .flatMap(http -> of(http).stream())
+                .toList();
+    }
+
+    /** The frame, and the HTTP request and response that it came in. */
+    public static List<Evidence> carried(Frame frame) {
+        List<Evidence> lines = new ArrayList<>();
+        frame.carrier().ifPresent(response -> {
+            lines.add(Evidence.of("request", Excerpts.of(response.request())));
+            response.request().body().ifPresent(body -> lines.add(sent(body)));
+            lines.add(Evidence.of("response", Excerpts.of(response)));
+        });
+        lines.add(Evidence.of("received", frame.excerpt()));
+        return lines;
+    }
+
+    private static List<Evidence> response(HttpExchange http, boolean withBody) {
+        String none = http.ending()
+                .filter(ending -> ending.end() == HttpEvent.End.BROKEN)
+                .map(ending -> "none: " + ending.text())
+                .orElse("none");
+        Evidence head =
+                Evidence.of("response", http.response().map(Excerpts::of).orElse(none));
+        return withBody && !http.body().isBlank()
+                ? List.of(head, Evidence.of("body", Excerpts.ofBody(http.body())))
+                : List.of(head);
     }
 
     public static List<Evidence> stderr(String text) {
@@ -61,7 +112,11 @@ public final class Exhibits {
     private static Evidence exhibit(String label, Frame frame, String note) {
         String text = frame.excerpt();
         String size = frame.size() > 4096 ? frame.size() + " bytes" : "";
-        String notes = Stream.of(size, note).filter(part -> !part.isEmpty()).collect(Collectors.joining(", "));
+        String status = frame.carrier()
+                .map(response -> response.request().method() + " " + response.status())
+                .orElse("");
+        String notes =
+                Stream.of(status, size, note).filter(part -> !part.isEmpty()).collect(Collectors.joining(", "));
         return new Evidence(label, text.isBlank() ? "(a blank line)" : text, notes);
     }
 }

@@ -69,6 +69,9 @@ public final class Faults {
                             + " as it arrives and flush stdout after each message, or raise --timeout if the server is that slow.",
                     "");
         }
+        if (fate instanceof Fate.Refused refused) {
+            return HttpFaults.refused(request, refused);
+        }
         if (fate instanceof Fate.Ignored) {
             return silent(
                     request,
@@ -121,6 +124,9 @@ public final class Faults {
         return silence(fence)
                 .filter(finding -> !(fence.fate() instanceof Fate.Late))
                 .map(finding -> {
+                    if (HttpFaults.isExcused(fence)) {
+                        return finding;
+                    }
                     String outcome = fence.fate() instanceof Fate.Died died
                             ? died.ending().how()
                             : "did not answer the next request";

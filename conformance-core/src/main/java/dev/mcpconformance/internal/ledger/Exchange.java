@@ -27,7 +27,9 @@ public final class Exchange {
         RESPONSE,
         /** A response to a request that the server never made. */
         STRAY_RESPONSE,
-        INVALID
+        INVALID,
+        /** A request whose HTTP headers a check chose, and whose response that check judges. */
+        TRIAL
     }
 
     private final Frame sent;
@@ -42,6 +44,7 @@ public final class Exchange {
     private boolean cancelled;
     private boolean claimed;
     private @Nullable Fate fate;
+    private @Nullable HttpExchange http;
 
     Exchange(Frame sent, Kind kind, long number, Id previousId, @Nullable Frame earlierOddInput, boolean inCompany) {
         this.inCompany = inCompany;
@@ -82,6 +85,16 @@ public final class Exchange {
 
     public List<Message> replies() {
         return List.copyOf(replies);
+    }
+
+    /** The HTTP request by which the reply should come: the POST, or the latest GET that resumes it. */
+    public Optional<HttpExchange> http() {
+        return Optional.ofNullable(http);
+    }
+
+    /** Whether the HTTP response has ended without a reply, so that waiting is of no use. */
+    public boolean isCutOff() {
+        return !isAnswered() && http != null && http.isDeadEnd();
     }
 
     public boolean isAnswered() {
@@ -193,7 +206,11 @@ public final class Exchange {
     }
 
     void cancel() {
-        cancelled = true;
+        cancelled = !isCutOff();
+    }
+
+    void travelsBy(HttpExchange http) {
+        this.http = http;
     }
 
     void seal(Fate fate) {

@@ -17,6 +17,13 @@ public sealed interface Fate {
     /** The reply came only once the client had closed the server's input. */
     record HeldBack(Message reply) implements Fate {}
 
+    /**
+     * The HTTP response ended without a reply.
+     *
+     * @param overtaken the server answered later requests
+     */
+    record Refused(HttpExchange http, boolean overtaken) implements Fate {}
+
     /** The server answered later requests, and never this one. */
     record Ignored() implements Fate {}
 

@@ -18,6 +18,8 @@ public enum IdChange {
     COUNTER("The server numbers its replies itself. Copy each request's own id into its reply."),
     PREVIOUS("That is the previous request's id. Keep the id with its request, not in shared state."),
     ANOTHER_REQUEST("That is another request's id. Keep the id with its request, not in shared state."),
+    MISROUTED(
+            "That is the reply to another request in flight, which never got it. Send each reply on the POST that asked, and route by the id's type as well as its value."),
     UNRELATED("Copy the request's id into the reply, unchanged.");
 
     private final String advice;

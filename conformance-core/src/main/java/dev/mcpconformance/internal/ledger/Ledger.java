@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcpconformance.internal.wire.Event;
 import dev.mcpconformance.internal.wire.Flaw;
 import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.HttpEvent;
+import dev.mcpconformance.internal.wire.HttpRequest;
 import dev.mcpconformance.internal.wire.Id;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.ArrayDeque;
@@ -40,6 +42,7 @@ public final class Ledger {
     private final long transcriptBytes;
     private final History history = new History();
     private final Blame blame = new Blame(history);
+    private final HttpTraffic traffic;
     private final Map<Id, Exchange> open = new LinkedHashMap<>();
     private final Set<Id> serverRequests = new HashSet<>();
     private final Deque<Orphan> orphans = new ArrayDeque<>();
@@ -60,13 +63,37 @@ public final class Ledger {
     public Ledger(Observer observer, long transcriptBytes) {
         this.observer = observer;
         this.transcriptBytes = transcriptBytes;
+        this.traffic = new HttpTraffic(history, observer);
     }
 
     public Exchange sent(Frame frame) {
+        return sent(frame, kindOf(frame.json()));
+    }
+
+    /** Enters a request that a check has made, with any message in it, before the transport tells of it. */
+    public HttpExchange sent(HttpRequest request) {
+        request.body()
+                .ifPresent(frame -> sent(frame, request.isOnTrial() ? Exchange.Kind.TRIAL : kindOf(frame.json())));
+        return traffic.track(request, System.nanoTime());
+    }
+
+    public void http(HttpEvent event) {
+        if (event.request().purpose() == HttpRequest.Purpose.END_SESSION
+                && !event.request().isOnTrial()) {
+            inputEndedNanos = Math.min(inputEndedNanos, event.nanos());
+        }
+        traffic.take(event);
+    }
+
+    /** Whether an HTTP response is open, on which more can arrive. */
+    public boolean hasOpenResponse() {
+        return traffic.isOpen();
+    }
+
+    private Exchange sent(Frame frame, Exchange.Kind kind) {
         boolean inCompany = unacknowledged != null && frame.nanos() - unacknowledged.nanos() < SAME_READ_NANOS;
         unacknowledged = frame;
-        Exchange exchange =
-                new Exchange(frame, kindOf(frame.json()), sentCount++, lastRequestId, lastOddInput, inCompany);
+        Exchange exchange = new Exchange(frame, kind, sentCount++, lastRequestId, lastOddInput, inCompany);
         history.add(exchange);
         if (exchange.kind() == Exchange.Kind.REQUEST) {
             open.put(exchange.id(), exchange);
@@ -127,7 +154,52 @@ public final class Ledger {
     }
 
     private void onReply(Message reply) {
+        Optional<HttpExchange> carrier = traffic.carrierOf(reply.frame());
+        carrier.ifPresent(http -> http.add(reply));
+        if (carrier.filter(http -> pairByResponse(http, reply)).isEmpty()) {
+            pairById(reply);
+        }
+        hold(reply.frame());
+    }
+
+    /** Over HTTP the response says what a reply is for, whatever its id. Returns false if only the id can tell. */
+    private boolean pairByResponse(HttpExchange http, Message reply) {
+        if (http.is(HttpRequest.Purpose.RESUME) && !open.containsKey(reply.id())) {
+            boolean isReplayed =
+                    history.withId(reply.id()).filter(Exchange::isAnswered).isPresent();
+            if (isReplayed || http.request().isOnTrial()) {
+                return true;
+            }
+        }
+        Exchange asker = http.asker().orElse(null);
+        if (asker == null
+                || (asker.sent().json().isArray()
+                        && http.isSuccess()
+                        && !reply.id().isNullOrAbsent())) {
+            return false;
+        }
+        if (HttpTraffic.isRefusal(http.response().orElseThrow(), asker, reply)) {
+            return true;
+        }
+        boolean isOwn = reply.id().equals(asker.id());
+        if (isOwn && asker.hasChangedId()) {
+            pairById(asker.replaceReply(reply));
+        } else if (isOwn || !asker.isAnswered() || asker.kind() == Exchange.Kind.TRIAL) {
+            pair(asker, reply);
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    private void pairById(Message reply) {
         Exchange exact = open.get(reply.id());
+        if (exact != null
+                && cameOnAPost(reply)
+                && exact.sent().nanos() > reply.frame().nanos()) {
+            observer.stray(reply);
+            return;
+        }
         Optional<Exchange> earlier = history.withId(reply.id());
         if (exact != null) {
             pair(exact, reply);
@@ -143,7 +215,6 @@ public final class Ledger {
                     .or(() -> earlier.isPresent() ? Optional.empty() : resembled(reply))
                     .ifPresentOrElse(exchange -> pair(exchange, reply), () -> keepOrphan(reply));
         }
-        hold(reply.frame());
     }
 
     private Optional<Exchange> resembled(Message reply) {
@@ -234,6 +305,7 @@ public final class Ledger {
 
     /** Gives every exchange its fate. */
     public void close() {
+        traffic.close(ending == null ? System.nanoTime() : ending.nanos());
         Event.Ended death = death();
         if (death != null && open.values().stream().allMatch(Exchange::isCancelled)) {
             history.newestFirst().findFirst().ifPresent(last -> observer.quit(death, last));
@@ -247,6 +319,7 @@ public final class Ledger {
             explain(take(orphans.getFirst()));
         }
         retire(exchange -> true);
+        observer.closed();
     }
 
     private Event.@Nullable Ended death() {
@@ -266,8 +339,17 @@ public final class Ledger {
         } else {
             blame.cause(orphan)
                     .filter(cause -> !strayIds.contains(reply.id()))
+                    .filter(cause -> cause.kind() == Exchange.Kind.REQUEST || !cameOnAPost(reply))
                     .ifPresentOrElse(exchange -> exchange.add(reply), () -> observer.stray(reply));
         }
+    }
+
+    /** Such a reply was not drawn by a notification, which had a POST of its own. */
+    private static boolean cameOnAPost(Message reply) {
+        return reply.frame()
+                .carrier()
+                .flatMap(response -> response.request().body())
+                .isPresent();
     }
 
     /** Keeps the transcript bounded: past the limit, the oldest settled exchanges leave until half of it is free. */
@@ -298,7 +380,8 @@ public final class Ledger {
     /** What was no request may still draw a reply while it is recent. */
     private boolean isSettled(Exchange exchange) {
         return exchange.isAnswered()
-                || (exchange.kind() != Exchange.Kind.REQUEST && sentCount - exchange.number() > RECENT);
+                || ((exchange.isCutOff() || exchange.kind() != Exchange.Kind.REQUEST)
+                        && sentCount - exchange.number() > RECENT);
     }
 
     private void retire(Predicate<Exchange> leaves) {
@@ -308,10 +391,14 @@ public final class Ledger {
         for (int i = 0; i < changed.size(); i++) {
             changes.put(
                     changed.get(i),
-                    IdDiagnosis.of(changed, i, id -> history.withId(id).isPresent()));
+                    traffic.isMisrouted(changed.get(i))
+                            ? IdChange.MISROUTED
+                            : IdDiagnosis.of(
+                                    changed, i, id -> history.withId(id).isPresent()));
         }
         for (Exchange exchange : history.remove(leaves)) {
             exchange.seal(fate(exchange, changes.get(exchange)));
+            open.remove(exchange.id(), exchange);
             observer.settled(exchange);
         }
     }
@@ -330,12 +417,22 @@ public final class Ledger {
         if (exchange.waited().isEmpty() || exchange.isSilenceTolerable() || exchange.isCancelled()) {
             return new Fate.Answered(reply);
         }
-        return reply.frame().nanos() > inputEndedNanos ? new Fate.HeldBack(reply) : new Fate.Late(reply);
+        return reply.frame().nanos() > inputEndedNanos && exchange.http().isEmpty()
+                ? new Fate.HeldBack(reply)
+                : new Fate.Late(reply);
     }
 
     private Fate silence(Exchange request) {
         Event.Ended death = death();
         boolean overtaken = newestAnswered > request.number();
+        if (request.isCutOff() && !request.isCancelled()) {
+            HttpExchange http = request.http().orElseThrow();
+            HttpEvent.Finished end = http.ending().orElseThrow();
+            boolean diedOnIt = death != null && !overtaken && end.end() == HttpEvent.End.BROKEN;
+            if (!diedOnIt && end.nanos() < inputEndedNanos) {
+                return new Fate.Refused(http, overtaken);
+            }
+        }
         if (death != null
                 && !request.isCancelled()
                 && !(overtaken && request.waited().isPresent())) {

@@ -3,6 +3,7 @@ package dev.mcpconformance.internal.ledger;
 import dev.mcpconformance.internal.wire.Event;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Message;
+import dev.mcpconformance.internal.wire.SseEvent;
 
 /** Is told of all traffic on one connection, and of what the ledger made of it. */
 public interface Observer {
@@ -22,4 +23,13 @@ public interface Observer {
      * @param last what the client had sent last
      */
     default void quit(Event.Ended ending, Exchange last) {}
+
+    /** A server-sent event has come. Its message, if it has one, is {@linkplain #received received} on its own. */
+    default void dispatched(HttpExchange http, SseEvent.Fields event) {}
+
+    /** Nothing more comes for this HTTP request. */
+    default void finished(HttpExchange http) {}
+
+    /** All has been told. */
+    default void closed() {}
 }

@@ -1,8 +1,15 @@
 package dev.mcpconformance.internal.probe;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.spec.TransportKind;
+import dev.mcpconformance.internal.transport.Delivery;
+import dev.mcpconformance.internal.transport.http.HttpTransport;
+import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.Headers;
 import dev.mcpconformance.internal.wire.Id;
 import dev.mcpconformance.internal.wire.LimitExceeded;
 import java.time.Duration;
@@ -11,6 +18,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The kit as a client of one revision. It keeps a session open, and opens another when the server has died or hung. */
@@ -24,6 +33,7 @@ public final class Client {
     private final Survey survey;
     private final List<Session> sessions = new ArrayList<>();
     private final Map<String, Integer> strikes = new HashMap<>();
+    private final Map<Class<?>, Object> findings = new HashMap<>();
     private Session session;
     private boolean fresh = true;
     private @Nullable Session failedRestart;
@@ -83,6 +93,7 @@ public final class Client {
     }
 
     private Session open(Opening opening, Duration wait) {
+        requireWelcome();
         if (failedRestart != null) {
             throw Halt.skip("The server did not open a session when it was started again.");
         }
@@ -100,6 +111,58 @@ public final class Client {
         return session;
     }
 
+    /** Opens a session as another client would, accepted or not, and leaves the current one open. */
+    Session openBeside(Consumer<Frame> watcher) {
+        Connection connection = connector.openBeside();
+        connection.watch(watcher);
+        Session other = new Session(connector, connection, plainOpening(), Delivery.ONE_WRITE);
+        sessions.add(other);
+        if (!other.awaitOpening(connector.openingWait())) {
+            Session.giveUp(List.of(other.handshake()));
+        }
+        return other;
+    }
+
+    /** Whether the server limits the rate so much that the kit leaves it alone. */
+    public boolean isRateLimited() {
+        return session.connection()
+                .overHttp()
+                .filter(HttpTransport::isRateLimited)
+                .isPresent();
+    }
+
+    private void requireWelcome() {
+        if (isRateLimited()) {
+            throw Halt.rateLimited();
+        }
+    }
+
+    <T> T once(Class<T> type, Supplier<T> find) {
+        if (!findings.containsKey(type)) {
+            findings.put(type, find.get());
+        }
+        return type.cast(requireNonNull(findings.get(type)));
+    }
+
+    /** What the summary should say of HTTP. */
+    public List<String> httpNotes() {
+        List<String> notes = new ArrayList<>();
+        if (session.connection()
+                .overHttp()
+                .filter(http -> http.requests().isGiven(Headers.AUTHORIZATION))
+                .isPresent()) {
+            notes.add("Logging in was not tested: the kit used the Authorization header that it was given.");
+        }
+        if (isRateLimited()) {
+            notes.add("The server limited the rate (429) for longer than the deadline, so checks were skipped.");
+        }
+        return notes;
+    }
+
+    public TransportKind transport() {
+        return connector.transport();
+    }
+
     /** The session as it was last opened, even if it is of no use. */
     Session lastOpened() {
         return session;
@@ -107,6 +170,7 @@ public final class Client {
 
     /** A session that works. */
     Session session() {
+        requireWelcome();
         fresh = false;
         boolean works = session.isUsable() && session.revision() == revision;
         if (!works && !open(plainOpening()).isAccepted()) {
@@ -215,14 +279,14 @@ public final class Client {
         try {
             settle();
         } finally {
-            session.connection().close();
+            connector.closeConnections();
         }
     }
 
     /** Ends the current session without waiting for anything, after the server went past a limit. */
     public void dropSession() {
         session.connection().markBusy();
-        session.connection().close();
+        connector.closeConnections();
     }
 
     /** The connections whose traffic counts: not one on which the server chose another revision. */

@@ -1,14 +1,19 @@
 package dev.mcpconformance.internal.probe;
 
 import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.ledger.Ledger;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.result.Durations;
+import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.transport.Delivery;
 import dev.mcpconformance.internal.transport.Inbox;
 import dev.mcpconformance.internal.transport.Transport;
+import dev.mcpconformance.internal.transport.http.HttpTransport;
 import dev.mcpconformance.internal.wire.Event;
 import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.HttpEvent;
+import dev.mcpconformance.internal.wire.HttpRequest;
 import dev.mcpconformance.internal.wire.LimitExceeded;
 import dev.mcpconformance.internal.wire.Message;
 import java.io.InterruptedIOException;
@@ -18,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +47,10 @@ public final class Connection {
     /** Everything that arrived before this moment has been taken in. Timeouts use it, so a busy kit blames no server. */
     private long clock = System.nanoTime();
 
+    /** Time that the server asked the kit to wait does not count against it. */
+    private long pausedUntil = clock;
+
+    private Consumer<Frame> watcher = frame -> {};
     private int serverRequests;
     private boolean sawMessage;
     private boolean sawReply;
@@ -64,8 +74,18 @@ public final class Connection {
     List<Exchange> send(List<Frame> frames, Delivery delivery) {
         List<Exchange> exchanges =
                 frames.stream().map(frame -> ledger.sent(frame.now())).toList();
-        transport.send(frames, delivery);
+        transport.send(exchanges.stream().map(Exchange::sent).toList(), delivery);
         return exchanges;
+    }
+
+    HttpExchange send(HttpRequest request) {
+        HttpExchange http = ledger.sent(request);
+        overHttp().orElseThrow().send(request);
+        return http;
+    }
+
+    Optional<HttpTransport> overHttp() {
+        return transport instanceof HttpTransport http ? Optional.of(http) : Optional.empty();
     }
 
     boolean await(Exchange request, Duration silence) {
@@ -90,7 +110,15 @@ public final class Connection {
             if (open.stream().allMatch(Exchange::isAnswered)) {
                 return true;
             }
-            if (!isAlive() || (!inDoubt && hasPassed(silence, lastProgress))) {
+            if (open.stream()
+                    .anyMatch(request ->
+                            request.http().filter(http -> http.status() == 429).isPresent())) {
+                throw Halt.rateLimited();
+            }
+            if (!isAlive()
+                    || (!inDoubt
+                            && (hasPassed(silence, lastProgress)
+                                    || open.stream().allMatch(this::isHopeless)))) {
                 return false;
             }
             if (hasPassed(deadline, lastReply)) {
@@ -101,6 +129,24 @@ public final class Connection {
                         "--timeout");
             }
         }
+    }
+
+    /** A server that accepts a request and sends no reply with that may be about to send it on another stream. */
+    private boolean isHopeless(Exchange request) {
+        return request.isAnswered()
+                || (request.isCutOff()
+                        && request.http()
+                                .filter(http -> !http.isSuccess()
+                                        || !canReceive()
+                                        || hasPassed(
+                                                Limits.QUIET,
+                                                http.ending().orElseThrow().nanos()))
+                                .isPresent());
+    }
+
+    /** False over HTTP while no response is open. */
+    boolean canReceive() {
+        return overHttp().isEmpty() || ledger.hasOpenResponse();
     }
 
     /**
@@ -138,7 +184,7 @@ public final class Connection {
     }
 
     private boolean hasPassed(Duration time, long since) {
-        return clock - since >= time.toNanos();
+        return clock - Math.max(since, pausedUntil) >= time.toNanos();
     }
 
     private void pump() {
@@ -153,6 +199,12 @@ public final class Connection {
         clock = Math.max(clock, event == null ? before : event.nanos());
         if (event instanceof Event.Received received) {
             takeIn(received.frame());
+        } else if (event instanceof HttpEvent http) {
+            ledger.http(http);
+        } else if (event instanceof Event.Paused paused) {
+            pausedUntil = Math.max(pausedUntil, paused.untilNanos());
+        } else if (event instanceof Event.Barred barred && !closed) {
+            throw barred.cause();
         } else if (event instanceof Event.Overflowed overflowed) {
             overflow = overflowed.limit();
             throw overflowed.limit();
@@ -169,6 +221,7 @@ public final class Connection {
             firstFrames.add(frame);
         }
         ledger.received(frame);
+        watcher.accept(frame);
         sawMessage |= frame.brokenReply().isPresent();
         for (Message message : frame.messages()) {
             sawMessage |= message.isIntact() || message.isReply();
@@ -177,6 +230,10 @@ public final class Connection {
                 send(ClientAnswers.to(message));
             }
         }
+    }
+
+    void watch(Consumer<Frame> watcher) {
+        this.watcher = watcher;
     }
 
     boolean hasOrphanFor(Exchange request) {
@@ -207,6 +264,10 @@ public final class Connection {
 
     boolean isBusy() {
         return busy;
+    }
+
+    public TransportKind transportKind() {
+        return connector.transport();
     }
 
     Transport transport() {

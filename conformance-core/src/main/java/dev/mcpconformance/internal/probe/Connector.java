@@ -2,13 +2,17 @@ package dev.mcpconformance.internal.probe;
 
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.result.Durations;
+import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.transport.Inbox;
+import dev.mcpconformance.internal.transport.Site;
 import dev.mcpconformance.internal.transport.Target;
 import dev.mcpconformance.internal.transport.TransportLimits;
 import dev.mcpconformance.internal.wire.JsonReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,29 +22,40 @@ public final class Connector implements AutoCloseable {
 
     private static final Duration AFTER_PROOF = Duration.ofSeconds(1);
 
-    private final Target target;
+    private final Site site;
     private final Limits limits;
-    private final TransportLimits transportLimits;
+
     private final Supplier<Observer> observers;
-    private @Nullable Connection current;
+    private final List<Connection> current = new ArrayList<>();
     private @Nullable Duration startup;
     private boolean changesIds;
     private boolean lingers;
     private boolean ignoresRequests;
 
     public Connector(Target target, Limits limits, Supplier<Observer> observers) {
-        this.target = target;
+        this.site = target.open(new TransportLimits(
+                new JsonReader(limits.wire()),
+                limits.stderrBytes(),
+                limits.timeout(),
+                limits.startupTimeout(),
+                limits.deadline()));
         this.limits = limits;
-        this.transportLimits = new TransportLimits(new JsonReader(limits.wire()), limits.stderrBytes());
+
         this.observers = observers;
     }
 
     Connection open() {
-        close();
+        closeConnections();
+        return openBeside();
+    }
+
+    /** Leaves the others open, which only a server over HTTP allows. */
+    Connection openBeside() {
         Inbox inbox = new Inbox();
         try {
-            current = new Connection(this, target.connect(inbox, transportLimits), inbox, observers.get());
-            return current;
+            Connection connection = new Connection(this, site.connect(inbox), inbox, observers.get());
+            current.add(connection);
+            return connection;
         } catch (IOException e) {
             throw new UncheckedIOException(e.getMessage(), e);
         }
@@ -48,9 +63,18 @@ public final class Connector implements AutoCloseable {
 
     @Override
     public void close() {
-        if (current != null) {
-            current.close();
+        try (site) {
+            closeConnections();
         }
+    }
+
+    void closeConnections() {
+        current.forEach(Connection::close);
+        current.clear();
+    }
+
+    public TransportKind transport() {
+        return site.transport();
     }
 
     Limits limits() {

@@ -16,4 +16,9 @@ public final class Halt extends RuntimeException {
     public String reason() {
         return String.valueOf(getMessage());
     }
+
+    static Halt rateLimited() {
+        return new Halt(
+                "The server answers 429 (too many requests), and asks for more waiting than the deadline allows. Run fewer checks with --only, or raise --timeout.");
+    }
 }

@@ -4,10 +4,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
+import dev.mcpconformance.internal.diagnosis.HttpFaults;
 import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.result.Tally;
 import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.transport.Delivery;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Id;
@@ -15,7 +18,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * What one check talks through. It sends, waits and reports.
@@ -47,6 +52,10 @@ public final class Probe {
     /** Seeded for this check alone, so that it draws the same values when it runs by itself. */
     public Random random() {
         return random;
+    }
+
+    public TransportKind transport() {
+        return client.transport();
     }
 
     public Limits limits() {
@@ -176,7 +185,7 @@ public final class Probe {
         expect(
                 fence("notifications", false),
                 fence -> Faults.stoppedAfter(last, fence, "this notification")
-                        .map(finding -> finding.withVerdict(ifItStops)));
+                        .map(finding -> HttpFaults.isExcused(fence) ? finding : finding.withVerdict(ifItStops)));
     }
 
     public void notifyAndExpectSilence(String method, ObjectNode params, Verdict ifItStops) {
@@ -215,6 +224,51 @@ public final class Probe {
     public Scout.EraProbe probeEra() {
         client.endSession();
         return client.scout().probeEra();
+    }
+
+    /** The current session, for requests whose HTTP headers the check chooses. */
+    public HttpProbe http() {
+        return new HttpProbe(client, session().connection(), tally);
+    }
+
+    /** A client that has opened no session. No rule judges what it gets, so it may speak another revision. */
+    public HttpProbe stranger() {
+        session();
+        return new HttpProbe(client, client.connector().openBeside(), tally);
+    }
+
+    /** Opens a session beside the current one, over HTTP. The check ends if the server does not accept it. */
+    public Peer anotherClient() {
+        return anotherClient(frame -> {});
+    }
+
+    /** The same, with a watcher that sees every frame which this client gets. */
+    public Peer anotherClient(Consumer<Frame> watcher) {
+        session();
+        Session other = client.openBeside(watcher);
+        if (!other.isUsable() || other.revision() != revision()) {
+            other.handshake().claim();
+            other.end();
+            report(Finding.warn(
+                            "The server did not open a session for a second client while the first was connected. Give each client a session, and a transport, of its own.",
+                            Exhibits.of(other.handshake()))
+                    .telling("http/one-client"));
+            throw Halt.skip("The server did not open a session for a second client.");
+        }
+        return new Peer(client, other, tally);
+    }
+
+    /** What several checks need to know, found out once in a revision. */
+    public <T> T once(Class<T> type, Supplier<T> find) {
+        return client.once(type, find);
+    }
+
+    public void fail(String cause, HttpExchange first, HttpExchange... more) {
+        report(Finding.fail(cause, Exhibits.of(first, more)));
+    }
+
+    public void warn(String cause, HttpExchange first, HttpExchange... more) {
+        report(Finding.warn(cause, Exhibits.of(first, more)));
     }
 
     public void report(Finding finding) {

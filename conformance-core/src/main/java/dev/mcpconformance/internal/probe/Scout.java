@@ -7,6 +7,7 @@ import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.ErrorCode;
 import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.transport.Delivery;
 import dev.mcpconformance.internal.wire.Id;
 import java.time.Duration;
@@ -134,7 +135,7 @@ public final class Scout {
 
     /** A connection on which the server answered only once the request had a Content-Length header. */
     public Optional<Session> greetWithContentLength(Revision revision) {
-        if (silent && !wantsContentLength) {
+        if ((silent && !wantsContentLength) || connector.transport() != TransportKind.STDIO) {
             return Optional.empty();
         }
         Session session = new Session(connector, Opening.plain(revision, Id.of(1)), Delivery.CONTENT_LENGTH);

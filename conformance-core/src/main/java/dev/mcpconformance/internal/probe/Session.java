@@ -44,8 +44,12 @@ public final class Session {
     }
 
     Session(Connector connector, Opening opening, Delivery delivery) {
+        this(connector, connector.open(), opening, delivery);
+    }
+
+    Session(Connector connector, Connection connection, Opening opening, Delivery delivery) {
         this.connector = connector;
-        this.connection = connector.open();
+        this.connection = connection;
         this.opening = opening;
         this.handshake = connection.send(List.of(opening.frame()), delivery).get(0);
         spentIds.add(opening.id());
@@ -196,7 +200,7 @@ public final class Session {
         overdue.clear();
         connection.await(waitedFor, wait);
         giveUp(waitedFor);
-        connection.idle(Duration.ofNanos(listenUntil - System.nanoTime()));
+        connection.waitUntil(() -> !connection.canReceive(), Duration.ofNanos(listenUntil - System.nanoTime()));
     }
 
     static void giveUp(List<Exchange> requests) {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.BooleanNode;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.spec.ErrorCode;
 import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.Json;
 import java.time.Duration;
@@ -29,6 +30,7 @@ public final class ToolSurvey {
     private final List<Sample> succeeded = new ArrayList<>();
     private final List<Finding> problems = new ArrayList<>();
     private @Nullable Question outlasting;
+    private @Nullable Exchange refusedForHeaders;
     private int outlasted;
     private int markers;
     private boolean started;
@@ -74,6 +76,12 @@ public final class ToolSurvey {
     public Optional<Question> outlasting() {
         succeeded();
         return Optional.ofNullable(outlasting);
+    }
+
+    /** A call that was refused for its HTTP headers, though they were as its schema asks. */
+    public Optional<Exchange> refusedForHeaders() {
+        succeeded();
+        return Optional.ofNullable(refusedForHeaders);
     }
 
     public boolean isNamed(Sample sample) {
@@ -227,9 +235,14 @@ public final class ToolSurvey {
         Connection connection = session.connection();
         Exchange call = session.send(question, client.plainId());
         Duration budget = BUDGET.plus(survey.usualLatency().multipliedBy(2));
-        connection.waitUntil(() -> call.isAnswered() || connection.hasOrphanFor(call), budget);
-        if (!connection.await(call, Duration.ZERO)) {
+        connection.waitUntil(() -> call.isAnswered() || call.isCutOff() || connection.hasOrphanFor(call), budget);
+        if (!connection.await(call, Duration.ZERO) && !(call.isCutOff() && connection.isAlive())) {
             giveUpOn(question, call, session, budget);
+        }
+        if (call.reply()
+                .filter(reply -> reply.hasErrorCode(ErrorCode.HEADER_MISMATCH))
+                .isPresent()) {
+            refusedForHeaders = call;
         }
         return Sample.of(question, call).filter(Sample::isSuccess);
     }

@@ -3,6 +3,7 @@ package dev.mcpconformance.internal.result;
 import dev.mcpconformance.internal.spec.Requirement;
 import dev.mcpconformance.internal.spec.Requirements;
 import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.spec.TransportKind;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
@@ -23,27 +24,44 @@ public record CheckInfo(
         String detail,
         List<Requirement> requirements,
         Set<Revision> revisions,
+        Set<TransportKind> transports,
         String source) {
     public static CheckInfo of(String id, String title) {
-        return new CheckInfo(id, title, "", List.of(), EnumSet.allOf(Revision.class), "basic/index");
+        return new CheckInfo(
+                id,
+                title,
+                "",
+                List.of(),
+                EnumSet.allOf(Revision.class),
+                EnumSet.allOf(TransportKind.class),
+                "basic/index");
     }
 
     public CheckInfo withDetail(String detail) {
-        return new CheckInfo(id, title, detail, requirements, revisions, source);
+        return new CheckInfo(id, title, detail, requirements, revisions, transports, source);
     }
 
     public CheckInfo withRequirements(String... keys) {
         List<Requirement> named = Stream.of(keys).map(Requirements::get).toList();
-        return new CheckInfo(id, title, detail, named, revisions, named.get(0).source());
+        return new CheckInfo(
+                id, title, detail, named, revisions, transports, named.get(0).source());
     }
 
     public CheckInfo withRevisions(Predicate<Revision> applies) {
         Set<Revision> kept = revisions.stream().filter(applies).collect(Collectors.toCollection(TreeSet::new));
-        return new CheckInfo(id, title, detail, requirements, kept, source);
+        return new CheckInfo(id, title, detail, requirements, kept, transports, source);
     }
 
     public CheckInfo withSource(String source) {
-        return new CheckInfo(id, title, detail, requirements, revisions, source);
+        return new CheckInfo(id, title, detail, requirements, revisions, transports, source);
+    }
+
+    public CheckInfo withTransports(TransportKind... kinds) {
+        return new CheckInfo(id, title, detail, requirements, revisions, EnumSet.copyOf(List.of(kinds)), source);
+    }
+
+    public boolean appliesTo(Revision revision, TransportKind transport) {
+        return revisions.contains(revision) && transports.contains(transport);
     }
 
     public String area() {

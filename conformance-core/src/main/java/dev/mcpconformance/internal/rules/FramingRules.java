@@ -7,6 +7,7 @@ import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.wire.Flaw;
 import dev.mcpconformance.internal.wire.Frame;
 import java.util.List;
@@ -19,11 +20,13 @@ final class FramingRules {
                     .detail(
                             "Names a banner, a log line, a blank line, a byte-order mark and a message that is not whole JSON.")
                     .verifies("stdio.stdout-clean")
+                    .over(TransportKind.STDIO)
                     .observes(StdoutClean::new),
             rule("stdio.one-line", "Each message is one line")
                     .detail(
                             "Names pretty-printing, Content-Length headers, a missing newline, and two messages on a line.")
                     .verifies("stdio.one-line")
+                    .over(TransportKind.STDIO)
                     .onFrames((frame, bench) -> wrongFraming(frame).ifPresent(cause -> bench.fail(frame, cause))),
             rule("message.utf8", "Messages are valid UTF-8")
                     .verifies("message.utf8")

@@ -3,11 +3,13 @@ package dev.mcpconformance.internal.rules;
 import static java.util.Objects.requireNonNull;
 
 import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.result.Tally;
 import dev.mcpconformance.internal.wire.Event;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Message;
+import dev.mcpconformance.internal.wire.SseEvent;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -55,5 +57,20 @@ public final class Judge implements Observer {
     @Override
     public void quit(Event.Ended ending, Exchange last) {
         observers.forEach(observer -> observer.quit(ending, last));
+    }
+
+    @Override
+    public void dispatched(HttpExchange http, SseEvent.Fields event) {
+        observers.forEach(observer -> observer.dispatched(http, event));
+    }
+
+    @Override
+    public void finished(HttpExchange http) {
+        observers.forEach(observer -> observer.finished(http));
+    }
+
+    @Override
+    public void closed() {
+        observers.forEach(Observer::closed);
     }
 }

@@ -66,7 +66,7 @@ final class PairingRules {
         @Override
         public void settled(Exchange exchange) {
             bench.judged();
-            if (exchange.kind() == Exchange.Kind.INVALID) {
+            if (exchange.kind() == Exchange.Kind.INVALID || exchange.kind() == Exchange.Kind.TRIAL) {
                 Faults.inventedId(exchange).ifPresent(bench::report);
             } else if (exchange.kind() == Exchange.Kind.RESPONSE && exchange.isAnswered()) {
                 bench.report(Finding.fail(
@@ -77,10 +77,12 @@ final class PairingRules {
 
         @Override
         public void stray(Message reply) {
-            bench.fail(
-                    reply.frame(),
-                    "This reply answers nothing: its id is " + reply.id().describe()
-                            + ", which was never sent. Reply only to requests, and send anything else as a notification.");
+            bench.report(Finding.fail(
+                            "This reply answers nothing: its id is "
+                                    + reply.id().describe()
+                                    + ", which was never sent. Reply only to requests, and send anything else as a notification.",
+                            List.of(Exhibits.received(reply.frame())))
+                    .telling("id/stray"));
         }
     }
 

@@ -1,10 +1,12 @@
 package dev.mcpconformance.internal.rules;
 
 import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.result.CheckInfo;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.Optional;
@@ -49,6 +51,11 @@ public record Rule(CheckInfo info, Function<Bench, Observer> observer, String fe
             return this;
         }
 
+        Builder over(TransportKind... transports) {
+            info = info.withTransports(transports);
+            return this;
+        }
+
         Builder fedBy(String checkPrefix) {
             feeders = checkPrefix;
             return this;
@@ -82,6 +89,19 @@ public record Rule(CheckInfo info, Function<Bench, Observer> observer, String fe
                             bench.judged();
                             judge.accept(message, bench);
                         }
+                    }
+                }
+            });
+        }
+
+        /** Judges HTTP requests when nothing more comes for them. */
+        Rule onHttp(Predicate<HttpExchange> which, BiConsumer<HttpExchange, Bench> judge) {
+            return observes(bench -> new Observer() {
+                @Override
+                public void finished(HttpExchange http) {
+                    if (which.test(http)) {
+                        bench.judged();
+                        judge.accept(http, bench);
                     }
                 }
             });

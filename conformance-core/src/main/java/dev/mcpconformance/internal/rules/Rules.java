@@ -6,7 +6,13 @@ import java.util.stream.Stream;
 /** Every rule, in the order of the reports. */
 public final class Rules {
     public static final List<Rule> ALL = Stream.of(
-                    PairingRules.ALL, EnvelopeRules.ALL, FramingRules.ALL, CapabilityRules.ALL)
+                    PairingRules.ALL,
+                    EnvelopeRules.ALL,
+                    FramingRules.ALL,
+                    HttpRules.ALL,
+                    StreamRules.ALL,
+                    RoutingRules.ALL,
+                    CapabilityRules.ALL)
             .flatMap(List::stream)
             .toList();
 

@@ -1,8 +1,11 @@
 package dev.mcpconformance.internal.run;
 
+import dev.mcpconformance.internal.diagnosis.Exhibits;
+import dev.mcpconformance.internal.probe.Halt;
 import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.wire.LimitExceeded;
+import dev.mcpconformance.internal.wire.Unreachable;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -15,7 +18,13 @@ final class Mishaps {
 
     static Finding explain(Throwable thrown) {
         String message = String.valueOf(thrown.getMessage());
-        if (thrown instanceof LimitExceeded || thrown instanceof UncheckedIOException) {
+        if (thrown instanceof Unreachable absence) {
+            List<Evidence> received =
+                    absence.received().isEmpty() ? List.of() : List.of(Evidence.of("response", absence.received()));
+            return Finding.error(message, Exhibits.join(received, Exhibits.stderr(absence.output())))
+                    .telling("mishap/" + message);
+        }
+        if (thrown instanceof LimitExceeded || thrown instanceof UncheckedIOException || thrown instanceof Halt) {
             return Finding.error(message, List.of()).telling("mishap/" + message);
         }
         List<Evidence> stack = Stream.of(thrown.getStackTrace())

@@ -53,7 +53,7 @@ final class Plan {
     }
 
     private boolean applies(CheckInfo check) {
-        return check.revisions().contains(client.revision());
+        return check.appliesTo(client.revision(), client.transport());
     }
 
     List<Outcome> run() {

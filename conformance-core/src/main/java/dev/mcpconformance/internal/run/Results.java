@@ -8,6 +8,7 @@ import dev.mcpconformance.internal.result.Result;
 import dev.mcpconformance.internal.result.Tally;
 import dev.mcpconformance.internal.spec.Requirement;
 import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.transport.Target;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Gives outcomes their verdicts, so that one fault is told once in a revision. All text leaves here masked. */
@@ -22,15 +24,15 @@ public final class Results {
     /** A finding, and the check that made it. */
     private record Told(Finding finding, CheckInfo check) {}
 
-    private final Target target;
+    private final Supplier<TransportKind> transport;
     private final Settings settings;
     private final Secrets secrets;
     private final List<Result> results = new ArrayList<>();
 
-    Results(Target target, Settings settings) {
-        this.target = target;
+    Results(Target target, Supplier<TransportKind> transport, Settings settings) {
+        this.transport = transport;
         this.settings = settings;
-        this.secrets = Secrets.of(target.environment(), target.description());
+        this.secrets = Secrets.of(target.environment(), target.description(), target.credentials());
     }
 
     Secrets secrets() {
@@ -99,7 +101,7 @@ public final class Results {
         return new Result(
                 outcome.check(),
                 revision,
-                target.transportName(),
+                transport.get().toString(),
                 settings.strict() && finding.verdict() == Verdict.WARN ? Verdict.FAIL : finding.verdict(),
                 level(finding.verdict(), requirements),
                 subject == null ? null : secrets.mask(subject),
@@ -133,7 +135,7 @@ public final class Results {
         return new Result(
                 check,
                 revision,
-                target.transportName(),
+                transport.get().toString(),
                 passed ? Verdict.PASS : Verdict.SKIP,
                 "",
                 null,

@@ -39,7 +39,7 @@ public final class Runner {
         this.settings = settings;
         this.connector = new Connector(target, settings.limits(), () -> new Judge(Rules.ALL));
         this.scout = new Scout(connector);
-        this.results = new Results(target, settings);
+        this.results = new Results(target, connector::transport, settings);
     }
 
     /** Whatever the server does ends up in the results. The caller writes the reports. */
@@ -72,7 +72,7 @@ public final class Runner {
         Secrets secrets = results.secrets();
         RunResult.Server server = new RunResult.Server(
                 secrets.mask(ShellWords.join(target.description())),
-                target.transportName(),
+                connector.transport().toString(),
                 Excerpts.cut(secrets.mask(serverInfo.path("name").asText()), 100),
                 Excerpts.cut(secrets.mask(serverInfo.path("version").asText()), 100),
                 List.copyOf(tested));
@@ -93,5 +93,6 @@ public final class Runner {
         Client client = new Client(connector, scout, first, settings.tools());
         results.add(first.revision(), new Plan(client, settings).run());
         client.survey().tools().coverage().ifPresent(notes::add);
+        notes.addAll(client.httpNotes());
     }
 }

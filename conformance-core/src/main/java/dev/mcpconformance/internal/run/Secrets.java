@@ -40,7 +40,12 @@ public final class Secrets {
 
     /** The values of variables and of flags whose names look secret. */
     public static Secrets of(Map<String, String> environment, List<String> command) {
-        List<String> values = new ArrayList<>();
+        return of(environment, command, List.of());
+    }
+
+    /** The same, and values that are known to be credentials. */
+    public static Secrets of(Map<String, String> environment, List<String> command, List<String> credentials) {
+        List<String> values = new ArrayList<>(credentials);
         environment.forEach((name, value) -> {
             if (looksSecret(name)) {
                 values.add(value);

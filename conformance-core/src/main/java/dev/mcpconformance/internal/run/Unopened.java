@@ -16,6 +16,7 @@ import dev.mcpconformance.internal.rules.Judge;
 import dev.mcpconformance.internal.rules.Rules;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.wire.Event;
 import dev.mcpconformance.internal.wire.Flaw;
 import dev.mcpconformance.internal.wire.Message;
@@ -35,6 +36,13 @@ record Unopened(Session session) {
 
     /** The server sent nothing like a JSON-RPC message. */
     Finding neverSpoke() {
+        if (session.connection().transportKind() != TransportKind.STDIO) {
+            return Finding.error(
+                    "The server sent no JSON-RPC message in answer to "
+                            + request().method()
+                            + ". Check that the URL is its MCP endpoint. If it is only slow, raise --startup-timeout.",
+                    withOutput());
+        }
         String cause = request().fate() instanceof Fate.Died died
                 ? "The server " + died.ending().how()
                         + " without sending a JSON-RPC message. Check that its command works by itself, and that it serves MCP over stdio."
@@ -44,6 +52,12 @@ record Unopened(Session session) {
 
     /** The server had opened a session before. */
     Finding notAgain() {
+        if (session.connection().transportKind() != TransportKind.STDIO) {
+            return Finding.error(
+                    "The server did not open another session, so later checks were skipped. Has it ended, or does it have one transport for all clients?",
+                    withOutput());
+        }
+
         return Finding.error(
                 "The server did not open a session when it was started again, so later checks were skipped. Does it leave a lock or a port behind?",
                 withOutput());
@@ -77,8 +91,9 @@ record Unopened(Session session) {
                 .filter(rule -> judge.tally(rule).hasFailed())
                 .forEach(rule -> failed.put(rule.info(), judge.tally(rule)));
         return Catalogue.selectable().stream()
-                .filter(check -> check.revisions().contains(revision())
-                        && (failed.containsKey(check) || selection.includes(check)))
+                .filter(check ->
+                        check.appliesTo(revision(), session.connection().transportKind())
+                                && (failed.containsKey(check) || selection.includes(check)))
                 .map(check -> failed.containsKey(check)
                         ? new Outcome(check, failed.get(check))
                         : Outcome.skipped(
@@ -129,8 +144,11 @@ record Unopened(Session session) {
     private List<Evidence> withOutput() {
         Connection connection = session.connection();
         List<Evidence> lines = Exhibits.of(request());
-        if (!request().isAnswered()) {
-            connection.firstFrames().forEach(frame -> lines.add(Evidence.of("stdout", frame.excerpt())));
+        if (!request().isAnswered() && !request().isCutOff()) {
+            connection
+                    .firstFrames()
+                    .forEach(frame -> lines.add(
+                            Evidence.of(frame.carrier().isPresent() ? "received" : "stdout", frame.excerpt())));
         }
         return Exhibits.join(
                 lines,

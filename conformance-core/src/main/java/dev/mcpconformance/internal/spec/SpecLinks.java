@@ -17,6 +17,10 @@ public final class SpecLinks {
             return JSON_RPC + JSON_RPC_SECTIONS.getOrDefault(source.substring("jsonrpc#".length()), "overview");
         }
         String page = revision.era() == Era.HANDSHAKE ? beforeTheMove(source) : source;
+        // A server may agree on a revision that does not describe the transport it is reached by.
+        if (source.endsWith("#http-with-sse")) {
+            return SITE + Revision.V2024_11_05 + "/" + source;
+        }
         if (page.startsWith("schema#")) {
             // The schema has had a page of its own since 2025-06-18.
             page = revision.isBefore(Revision.V2025_06_18) ? "basic/index" : page.toLowerCase(Locale.ROOT);
@@ -30,6 +34,7 @@ public final class SpecLinks {
     private static String beforeTheMove(String source) {
         return source.replaceFirst("#(result|error)-responses$", "#responses")
                 .replace("basic/patterns/", "basic/utilities/")
+                .replaceFirst("basic/authorization/[a-z-]+", "basic/authorization")
                 .replace("basic/transports/stdio#shutdown", "basic/lifecycle#shutdown")
                 .replaceFirst("basic/transports/(stdio|streamable-http).*", "basic/transports#$1")
                 .replace("basic/transports/index#messages", "basic/transports");

@@ -1,7 +1,6 @@
 package dev.mcpconformance.internal.transport;
 
 import java.io.File;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -59,8 +58,8 @@ public record CommandTarget(
     }
 
     @Override
-    public Transport connect(Inbox inbox, TransportLimits limits) throws IOException {
-        return new LineTransport(ServerProcess.start(this, limits.stderrBytes()), inbox, limits.json());
+    public Site open(TransportLimits limits) {
+        return inbox -> new LineTransport(ServerProcess.start(this, limits.stderrBytes()), inbox, limits.json());
     }
 
     private static String absoluteClasspath() {

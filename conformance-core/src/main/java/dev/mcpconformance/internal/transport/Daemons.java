@@ -1,9 +1,11 @@
 package dev.mcpconformance.internal.transport;
 
 import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 
 /** The kit's threads never keep a JVM alive. */
-final class Daemons {
+public final class Daemons {
     private Daemons() {}
 
     static Thread start(String job, Runnable work) {
@@ -12,7 +14,7 @@ final class Daemons {
         return thread;
     }
 
-    static Thread create(String job, Runnable work) {
+    public static Thread create(String job, Runnable work) {
         Thread thread = new Thread(work, "mcp-conformance-" + job);
         thread.setDaemon(true);
         return thread;
@@ -26,5 +28,15 @@ final class Daemons {
             Thread.currentThread().interrupt();
         }
         return !thread.isAlive();
+    }
+
+    /** Whether the latch opened in time. */
+    public static boolean await(CountDownLatch latch, Duration wait) {
+        try {
+            return latch.await(wait.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return latch.getCount() == 0;
+        }
     }
 }

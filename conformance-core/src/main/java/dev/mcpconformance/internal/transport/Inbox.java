@@ -1,6 +1,7 @@
 package dev.mcpconformance.internal.transport;
 
 import dev.mcpconformance.internal.wire.Event;
+import dev.mcpconformance.internal.wire.HttpEvent;
 import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -42,6 +43,6 @@ public final class Inbox {
     private static int cost(Event event) {
         return event instanceof Event.Received received
                 ? Math.min(BUDGET, COST_OF_AN_EVENT + received.frame().size())
-                : 0;
+                : event instanceof HttpEvent.Dispatched ? COST_OF_AN_EVENT : 0;
     }
 }

@@ -28,7 +28,11 @@ final class ServerProcess implements LineTransport.Peer {
     }
 
     static ServerProcess start(CommandTarget target, int stderrBytes) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(target.command());
+        return new ServerProcess(launch(target, false), stderrBytes);
+    }
+
+    static ProcessTree launch(CommandTarget target, boolean oneOutput) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(target.command()).redirectErrorStream(oneOutput);
         builder.environment().putAll(target.addedEnvironment());
         Path directory = target.directory();
         if (directory != null) {
@@ -38,7 +42,7 @@ final class ServerProcess implements LineTransport.Peer {
             builder.directory(directory.toFile());
         }
         try {
-            return new ServerProcess(ProcessTree.start(builder), stderrBytes);
+            return ProcessTree.start(builder);
         } catch (IOException e) {
             throw new IOException(explain(target.command().get(0), e), e);
         }

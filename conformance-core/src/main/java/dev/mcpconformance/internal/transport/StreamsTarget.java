@@ -13,7 +13,11 @@ import org.jspecify.annotations.Nullable;
 /** A server in this JVM, started afresh on a pair of pipes for each connection. */
 public record StreamsTarget(StreamServer server) implements Target {
     @Override
-    public Transport connect(Inbox inbox, TransportLimits limits) {
+    public Site open(TransportLimits limits) {
+        return inbox -> connect(inbox, limits);
+    }
+
+    private Transport connect(Inbox inbox, TransportLimits limits) {
         return new LineTransport(new Running(server), inbox, limits.json());
     }
 

@@ -1,6 +1,12 @@
 package dev.mcpconformance.internal.transport;
 
 import dev.mcpconformance.internal.wire.JsonReader;
+import java.time.Duration;
 
-/** How much a transport keeps of what a server writes. */
-public record TransportLimits(JsonReader json, int stderrBytes) {}
+/**
+ * How much a transport keeps of what a server writes, and how long it waits.
+ *
+ * @param deadline the most that a run waits for a server which limits its rate
+ */
+public record TransportLimits(
+        JsonReader json, int stderrBytes, Duration timeout, Duration startupTimeout, Duration deadline) {}

@@ -3,6 +3,9 @@ package dev.mcpconformance.internal.wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Shortens frames for people. JSON loses its depth first, so that the id stays in sight wherever it stands. */
@@ -10,7 +13,40 @@ public final class Excerpts {
     private static final int WIDTH = 200;
     private static final int STRING_WIDTH = 80;
 
+    private static final int SESSION_ID_WIDTH = 12;
+    private static final Pattern TELLING_HEADER =
+            Pattern.compile("(?i)mcp-.*|origin|last-event-id|location|allow|retry-after|www-authenticate");
+
     private Excerpts() {}
+
+    /** The method, the path and the headers that matter to MCP. Of the user's own headers it shows none. */
+    public static String of(HttpRequest request) {
+        return request.method() + " " + cut(request.uri().getRawPath(), STRING_WIDTH)
+                + shown(request.headers(), TELLING_HEADER.asMatchPredicate());
+    }
+
+    public static String of(HttpResponse response) {
+        return response.status()
+                + shown(
+                        response.headers(),
+                        TELLING_HEADER.asMatchPredicate().or(Headers.CONTENT_TYPE::equalsIgnoreCase));
+    }
+
+    private static String shown(Headers headers, Predicate<String> names) {
+        return headers.fields().stream()
+                .filter(field -> names.test(field.name()))
+                .limit(8)
+                .map(field -> "  " + field.name() + ": "
+                        + cut(
+                                field.value(),
+                                field.name().equalsIgnoreCase(Headers.SESSION_ID) ? SESSION_ID_WIDTH : WIDTH))
+                .collect(Collectors.joining());
+    }
+
+    /** A body that is no message, on one line. */
+    public static String ofBody(String body) {
+        return cut(body.strip().replaceAll("\\s+", " "), WIDTH);
+    }
 
     public static String of(JsonNode json) {
         for (int depth = 5; depth > 1; depth--) {

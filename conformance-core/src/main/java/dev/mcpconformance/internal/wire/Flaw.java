@@ -13,5 +13,9 @@ public enum Flaw {
     /** No newline ends it. */
     UNTERMINATED,
     /** Cut out of a line of other text, so it may be a log's copy of a message. */
-    AMID_TEXT
+    AMID_TEXT,
+    /** JSON under the content type of an event stream, or the other way round. */
+    MISLABELLED,
+    /** In a server-sent event that is not named {@code message}, which clients ignore. */
+    OTHER_EVENT_NAME
 }

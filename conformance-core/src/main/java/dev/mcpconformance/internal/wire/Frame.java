@@ -32,8 +32,15 @@ public final class Frame {
     private final long nanos;
     private final JsonReader.@Nullable Parsed parsed;
     private final Set<Flaw> flaws;
+    private final @Nullable HttpResponse carrier;
 
-    private Frame(byte[] bytes, JsonReader.@Nullable Parsed parsed, Set<Flaw> flaws, long nanos) {
+    private Frame(
+            byte[] bytes,
+            JsonReader.@Nullable Parsed parsed,
+            Set<Flaw> flaws,
+            long nanos,
+            @Nullable HttpResponse carrier) {
+        this.carrier = carrier;
         this.bytes = bytes;
         this.parsed = parsed;
         this.flaws = flaws;
@@ -42,7 +49,7 @@ public final class Frame {
 
     public static Frame of(JsonNode json) {
         return new Frame(
-                Json.write(json).getBytes(UTF_8), new JsonReader.Parsed(json, null), Set.of(), System.nanoTime());
+                Json.write(json).getBytes(UTF_8), new JsonReader.Parsed(json, null), Set.of(), System.nanoTime(), null);
     }
 
     public static Frame of(String text) {
@@ -59,18 +66,27 @@ public final class Frame {
             flaws.add(Flaw.BYTE_ORDER_MARK);
             text = Arrays.copyOfRange(bytes, 3, bytes.length);
         }
-        return new Frame(bytes, reader.tryRead(text).orElse(null), flaws, System.nanoTime());
+        return new Frame(bytes, reader.tryRead(text).orElse(null), flaws, System.nanoTime(), null);
     }
 
     public Frame with(Flaw flaw) {
         Set<Flaw> more = EnumSet.of(flaw);
         more.addAll(flaws);
-        return new Frame(bytes, parsed, more, nanos);
+        return new Frame(bytes, parsed, more, nanos, carrier);
     }
 
     /** The same frame, passing at this moment. */
     public Frame now() {
-        return new Frame(bytes, parsed, flaws, System.nanoTime());
+        return new Frame(bytes, parsed, flaws, System.nanoTime(), carrier);
+    }
+
+    public Frame carriedBy(HttpResponse response) {
+        return new Frame(bytes, parsed, flaws, nanos, response);
+    }
+
+    /** The HTTP response that the frame came in; empty over stdio. */
+    public Optional<HttpResponse> carrier() {
+        return Optional.ofNullable(carrier);
     }
 
     /** Not a copy, since a frame can be large. Callers leave it as it is. */

@@ -1,0 +1,327 @@
+package dev.mcpconformance.internal.checks;
+
+import static dev.mcpconformance.internal.checks.Check.check;
+import static dev.mcpconformance.internal.spec.TransportKind.HTTP;
+import static dev.mcpconformance.internal.spec.TransportKind.SSE;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcpconformance.internal.diagnosis.Exhibits;
+import dev.mcpconformance.internal.diagnosis.Faults;
+import dev.mcpconformance.internal.diagnosis.HttpFaults;
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.ledger.HttpExchange;
+import dev.mcpconformance.internal.probe.Halt;
+import dev.mcpconformance.internal.probe.HttpProbe;
+import dev.mcpconformance.internal.probe.Limits;
+import dev.mcpconformance.internal.probe.Peer;
+import dev.mcpconformance.internal.probe.Probe;
+import dev.mcpconformance.internal.probe.Question;
+import dev.mcpconformance.internal.probe.Sample;
+import dev.mcpconformance.internal.result.Durations;
+import dev.mcpconformance.internal.result.Evidence;
+import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.spec.Era;
+import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.Id;
+import dev.mcpconformance.internal.wire.Message;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Whose reply is it? Over HTTP a server or its proxy has several clients, and each must get only its own. */
+final class ClientChecks {
+    private static final int CLIENTS = 3;
+    private static final int ROUNDS = 16;
+    private static final int SLOW_ROUNDS = 2;
+    private static final Duration HEAD_START = Duration.ofMillis(25);
+    private static final Duration PATIENCE = Duration.ofSeconds(1);
+    private static final String KEY_BY_CLIENT =
+            "Ids are unique only within one client. Give each session its own transport, and in a proxy key requests by client and id.";
+
+    /** Comes before the checks of ids, which would each see a symptom of it. */
+    static final Check CACHE = whose(
+                    "concurrency.cached-reply", "A request that is repeated with another id gets a reply with that id")
+            .over(HTTP, SSE)
+            .run(ClientChecks::cached);
+
+    static final List<Check> ALL = List.of(
+            whose("concurrency.clients", "Clients that use the same ids at once each get their own answers")
+                    .over(HTTP, SSE)
+                    .run(ClientChecks::sameIds),
+            check("concurrency.stale-reply", "After a client drops in mid-call, the next one gets none of its replies")
+                    .verifies("response.one-per-request", "http.disconnect-cancels")
+                    .over(HTTP, SSE)
+                    .run(ClientChecks::stale),
+            check("concurrency.duplicate-id", "Two POSTs of one session with the same id are kept apart, or refused")
+                    .detail(
+                            "No correct client sends this, so it warns at most. claude.ai is reported to use the id 1 for every call.")
+                    .see("basic/index#requests")
+                    .over(HTTP)
+                    .in(Era.HANDSHAKE)
+                    .at(Check.Stage.DEMANDING)
+                    .run(ClientChecks::duplicateId));
+
+    private ClientChecks() {}
+
+    private static Check.Builder whose(String id, String title) {
+        return check(id, title).verifies("id.echo", "response.one-per-request");
+    }
+
+    /** Questions that can be told apart by their answers, tool calls that succeed first. */
+    private static List<Sample> cheapQuestions(Probe server) {
+        Set<JsonNode> answers = new HashSet<>();
+        List<Sample> cheap = Burst.everything(server).stream()
+                .filter(sample ->
+                        sample.isCheap() && server.isSafe(sample.question().method()) && answers.add(sample.answer()))
+                .sorted(Comparator.comparing(
+                        sample -> !(sample.isSuccess() && sample.question().isToolCall())))
+                .toList();
+        if (cheap.size() < 2) {
+            throw Halt.skip("The server answered no two requests that could be repeated and told apart.");
+        }
+        return cheap;
+    }
+
+    private static Optional<Sample> slowCall(Probe server) {
+        return server.survey().tools().succeeded().stream()
+                .filter(sample -> sample.isSlow()
+                        && !sample.isLarge()
+                        && server.isSafe(sample.question().method()))
+                .min(Comparator.comparing(Sample::latency));
+    }
+
+    private static void requireRoom(Probe server, int requests) {
+        if (server.limits().maxInFlight() < requests) {
+            throw Halt.skip("--max-in-flight allows no " + requests + " requests at once.");
+        }
+    }
+
+    private static void cached(Probe server) {
+        Set<String> methods = new HashSet<>();
+        List<Question> questions = cheapQuestions(server).stream()
+                .map(Sample::question)
+                .filter(question -> methods.add(question.method()))
+                .limit(5)
+                .toList();
+        List<Exchange> first = questions.stream().map(server::ask).toList();
+        for (int at = 0; at < questions.size(); at++) {
+            Exchange again = server.ask(questions.get(at));
+            Id id = replyId(again);
+            // A constant id comes back for every question, and a cached one only for its own.
+            if (id.isValid()
+                    && !id.equals(again.id())
+                    && id.equals(replyId(first.get(at)))
+                    && first.size() > 1
+                    && first.stream()
+                                    .filter(earlier -> replyId(earlier).equals(id))
+                                    .count()
+                            == 1) {
+                server.report(Finding.fail(
+                                "The same request, sent again with another id, got an earlier reply with its old id: something caches whole replies. Cache only the result, and put each request's own id around it.",
+                                Exhibits.of(first.get(at), again))
+                        .telling("id")
+                        .breaking("id.echo"));
+                return;
+            }
+        }
+    }
+
+    private static Id replyId(Exchange request) {
+        return request.reply().orElseThrow().id();
+    }
+
+    private static void sameIds(Probe server) {
+        requireRoom(server, 2);
+        List<Sample> cheap = cheapQuestions(server);
+        Optional<Sample> slow = slowCall(server);
+        List<Peer> clients = new ArrayList<>();
+        try {
+            while (clients.size() < Math.min(CLIENTS, server.limits().maxInFlight())) {
+                clients.add(server.anotherClient());
+            }
+            Crowd crowd = new Crowd(clients);
+            for (int round = 0; round < ROUNDS; round++) {
+                for (int client = 0; client < clients.size(); client++) {
+                    boolean goesFirst = client == round && round < SLOW_ROUNDS && slow.isPresent();
+                    Exchange request = crowd.send(
+                            client, (goesFirst ? slow.get() : cheap.get((round + client) % cheap.size())).question());
+                    // In the last round each waits for the one before, in case answers are stored by id.
+                    if (goesFirst || round == ROUNDS - 1) {
+                        clients.get(client).awaitBriefly(List.of(request), goesFirst ? HEAD_START : PATIENCE);
+                    }
+                }
+                boolean full = (round + 2L) * clients.size() > server.limits().maxInFlight();
+                if ((full || round == ROUNDS - 2)
+                        && !crowd.awaitBriefly(
+                                PATIENCE.plus(slow.map(Sample::patience).orElse(Duration.ZERO)))) {
+                    break;
+                }
+            }
+            judge(server, crowd);
+        } finally {
+            clients.forEach(Peer::close);
+        }
+    }
+
+    private static void judge(Probe server, Crowd crowd) {
+        Optional<Finding> crossed = crossed(server, crowd.questions);
+        if (crossed.isEmpty() && !crowd.awaitBriefly(Duration.ZERO)) {
+            crowd.await(server.limits().timeout());
+            crossed = crossed(server, crowd.questions);
+        }
+        crossed.ifPresent(finding -> server.report(finding.withCause(
+                "Several clients used this id at once, and this one got the answer to another client's request. "
+                        + KEY_BY_CLIENT)));
+        crowd.questions.keySet().forEach(Exchange::claim);
+        crowd.clients.forEach(Peer::close);
+        for (Exchange request : crowd.questions.keySet()) {
+            if (crossed.isEmpty()) {
+                Faults.silence(request)
+                        .map(finding -> request.isAnswered() || HttpFaults.isExcused(request)
+                                ? finding
+                                : finding.withCause("Several clients used this id at once, and this one got no reply. "
+                                                + KEY_BY_CLIENT)
+                                        .telling(Faults.LOST_IN_COMPANY))
+                        .ifPresent(server::report);
+            }
+        }
+    }
+
+    private static Optional<Finding> crossed(Probe server, Map<Exchange, Question> questions) {
+        return new Crossings(server, Burst.everything(server)).find(questions, "");
+    }
+
+    private static void stale(Probe server) {
+        requireRoom(server, 2);
+        List<Sample> cheap = cheapQuestions(server);
+        Optional<Sample> slow = slowCall(server);
+        Question abandoned = server.survey()
+                .tools()
+                .namedSlow()
+                .orElse(slow.orElse(cheap.get(0)).question());
+        List<Message> replies = new ArrayList<>();
+        try (Peer leaver = server.anotherClient()) {
+            leaver.await(
+                    List.of(leaver.send(cheap.get(1).question(), leaver.plainId())),
+                    server.limits().timeout());
+            Id shared = leaver.plainId();
+            Id own = shared instanceof Id.Text ? Id.of("dropped") : Id.of(77_001);
+            Exchange dropped = leaver.send(abandoned, own);
+            leaver.awaitBriefly(
+                    List.of(dropped, leaver.send(abandoned, shared)),
+                    abandoned.equals(cheap.get(0).question()) ? Duration.ZERO : HEAD_START);
+            leaver.drop();
+            Set<Id> notYetUsed = new HashSet<>(List.of(own, shared));
+            Consumer<Frame> watcher = frame -> frame.messages().stream()
+                    .filter(message -> replies.isEmpty() && message.isReply() && notYetUsed.contains(message.id()))
+                    .forEach(replies::add);
+            try (Peer next = server.anotherClient(watcher)) {
+                // Once this is answered, the calls that were dropped have had the time to end.
+                next.await(
+                        List.of(next.send(abandoned, next.plainId())),
+                        server.limits().deadline());
+                notYetUsed.remove(shared);
+                Exchange reused = next.send(cheap.get(1).question(), shared);
+                next.await(List.of(reused), server.limits().timeout());
+                next.close();
+                Optional<List<Evidence>> evidence = replies.stream()
+                        .findFirst()
+                        .map(reply -> Exhibits.join(
+                                List.of(Evidence.of("dropped", dropped.sent().excerpt())),
+                                Exhibits.carried(reply.frame())))
+                        .or(() -> crossed(server, Map.of(reused, cheap.get(1).question()))
+                                .map(Finding::evidence));
+                evidence.ifPresent(lines -> server.report(Finding.fail(
+                                "A client dropped its connection in mid-call, and its reply went to the client that connected next. Discard what cannot be delivered, or keep it for the same session only.",
+                                lines)
+                        .telling("id")));
+            }
+        }
+    }
+
+    private static void duplicateId(Probe server) {
+        requireRoom(server, 2);
+        List<Sample> cheap = cheapQuestions(server);
+        Sample first = slowCall(server).orElse(cheap.get(0));
+        Sample second = cheap.get(1);
+        try (Peer client = server.anotherClient()) {
+            HttpProbe http = client.http();
+            Id id = client.plainId();
+            List<HttpExchange> posts = Stream.of(first, second)
+                    .map(sample -> http.send(
+                            http.requests().post(Frame.of(client.session().request(sample.question(), id))),
+                            UnaryOperator.identity()))
+                    .toList();
+            BooleanSupplier settled = () -> posts.stream()
+                    .allMatch(post -> post.isOver() || !post.replies().isEmpty());
+            http.waitUntil(settled, first.patience());
+            // A server that is only slow has answered both by the time it answers the same again.
+            for (int again = 0; again < 2 && !settled.getAsBoolean(); again++) {
+                client.await(
+                        List.of(client.send(first.question(), client.plainId())),
+                        server.limits().timeout());
+                http.waitUntil(settled, Limits.QUIET.dividedBy(2));
+            }
+            boolean swapped = posts.get(1).replies().stream()
+                    .anyMatch(reply -> reply.isSuccess()
+                            && reply.answer().equals(first.answer())
+                            && !reply.answer().equals(second.answer()));
+            if (swapped
+                    || posts.stream()
+                            .anyMatch(post -> post.replies().isEmpty()
+                                    && !post.isResumable() == post.isOver()
+                                    && (post.isSuccess() || post.status() == 0))) {
+                server.warn(
+                        "Of two overlapping requests with one id, "
+                                + (swapped ? "one got the other's answer" : "one got no reply")
+                                + ". claude.ai sends such requests: answer each on its own POST, or refuse the second.",
+                        posts.get(0),
+                        posts.get(1));
+            }
+        }
+    }
+
+    /** Requests of several clients. Each draws its ids in step with the others, so that they are the same. */
+    private static final class Crowd {
+        private final List<Peer> clients;
+        private final Map<Peer, List<Exchange>> sent = new LinkedHashMap<>();
+        private final Map<Exchange, Question> questions = new LinkedHashMap<>();
+
+        Crowd(List<Peer> clients) {
+            this.clients = clients;
+        }
+
+        Exchange send(int client, Question question) {
+            Peer peer = clients.get(client);
+            Exchange request = peer.send(question, peer.plainId());
+            sent.computeIfAbsent(peer, first -> new ArrayList<>()).add(request);
+            questions.put(request, question);
+            return request;
+        }
+
+        boolean awaitBriefly(Duration most) {
+            long start = System.nanoTime();
+            sent.forEach((peer, requests) ->
+                    peer.awaitBriefly(requests, Durations.longer(most.minus(Durations.since(start)), HEAD_START)));
+            return questions.keySet().stream().allMatch(Exchange::isAnswered);
+        }
+
+        /** All share one timeout. */
+        void await(Duration timeout) {
+            Duration silence = timeout;
+            for (Map.Entry<Peer, List<Exchange>> ofClient : sent.entrySet()) {
+                silence = ofClient.getKey().await(ofClient.getValue(), silence) ? silence : Limits.QUIET;
+            }
+        }
+    }
+}

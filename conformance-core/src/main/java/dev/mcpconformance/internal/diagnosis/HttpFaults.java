@@ -1,0 +1,95 @@
+package dev.mcpconformance.internal.diagnosis;
+
+import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.ledger.Fate;
+import dev.mcpconformance.internal.ledger.HttpExchange;
+import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.wire.HttpResponse;
+import java.util.Optional;
+
+/** The finding for a valid request whose HTTP response held no reply. */
+public final class HttpFaults {
+    private HttpFaults() {}
+
+    static Optional<Finding> refused(Exchange request, Fate.Refused fate) {
+        HttpExchange http = fate.http();
+        String what = "A valid " + request.method() + " request got status " + http.status() + " and no JSON-RPC reply";
+        if (http.status() == 429 || http.status() == 401) {
+            // The one makes checks skip, and the other is an error of the run.
+            return Optional.empty();
+        }
+        if (http.response().filter(HttpResponse::suggestsGateway).isPresent()) {
+            return Optional.of(Finding.warn(
+                            what
+                                    + ". A gateway, a firewall or a limit on size in front of the server may have stopped it.",
+                            Exhibits.of(request))
+                    .telling("http/gateway/" + http.status()));
+        }
+        if (endedSession(fate)) {
+            return Optional.of(Finding.warn(
+                            what
+                                    + ": the server ended the session while it was in use, so the kit opened another. If several instances serve the URL, keep each session on one.",
+                            Exhibits.of(request))
+                    .telling("http/session-ended"));
+        }
+        return Optional.of(Finding.of(
+                        request.isOdd() ? Verdict.WARN : Verdict.FAIL, cause(request, http, what), Exhibits.of(request))
+                .telling("silence/" + request.method())
+                .breaking("response.one-per-request"));
+    }
+
+    private static String cause(Exchange request, HttpExchange http, String what) {
+        if (http.status() == 0) {
+            return "The connection of a valid " + request.method()
+                    + " request ended with no HTTP response. Catch what a handler throws, and answer with a JSON-RPC error.";
+        }
+        if (http.isEventStream()) {
+            return "The event stream of " + request.method()
+                    + " ended without its reply, and with no event id to resume it by. Keep the stream open until the reply is sent.";
+        }
+        return what
+                + (http.isSuccess()
+                        ? ". Send the reply in the response to the request's own POST."
+                        : ". Answer every request with a result, or with a JSON-RPC error that has its id.");
+    }
+
+    private static boolean endedSession(Fate.Refused fate) {
+        return !fate.overtaken()
+                && fate.http().response().filter(HttpResponse::endsSession).isPresent();
+    }
+
+    /** Whether the request went unanswered for a reason that says nothing of the request, or of what came before it. */
+    public static boolean isExcused(Exchange request) {
+        return request.fate() instanceof Fate.Refused refused
+                && (endedSession(refused)
+                        || refused.http()
+                                .response()
+                                .filter(HttpResponse::suggestsGateway)
+                                .isPresent());
+    }
+
+    /**
+     * A message that needs no reply, and got neither an empty 202 nor an error status.
+     *
+     * @param what names it, as in "A notification"
+     */
+    public static Optional<Finding> notAccepted(HttpExchange http, String what) {
+        if (http.status() >= 400 || (http.status() == 202 && http.body().isBlank())) {
+            return Optional.empty();
+        }
+        return Optional.of(Finding.fail(
+                        what + " got status " + http.status() + (http.body().isBlank() ? "" : " and a body")
+                                + ", and some clients close the connection on that. Answer 202 with no body, or refuse it with an error status.",
+                        Exhibits.of(http))
+                .telling("http/not-202")
+                .breaking("http.notification-202"));
+    }
+
+    public static Finding heldGet(HttpExchange get) {
+        return Finding.warn(
+                        "A GET was held open with no status and no headers, and the connector of Claude Desktop waits for them before it connects. Flush the headers of a stream at once, or answer 405.",
+                        Exhibits.of(get))
+                .telling("http/get-held");
+    }
+}

@@ -1,0 +1,169 @@
+package dev.mcpconformance.internal.rules;
+
+import static dev.mcpconformance.internal.rules.Rule.rule;
+import static dev.mcpconformance.internal.spec.TransportKind.HTTP;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.diagnosis.Exhibits;
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.ledger.Observer;
+import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.spec.Era;
+import dev.mcpconformance.internal.wire.Excerpts;
+import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.HttpRequest;
+import dev.mcpconformance.internal.wire.HttpRequest.Purpose;
+import dev.mcpconformance.internal.wire.HttpResponse;
+import dev.mcpconformance.internal.wire.Message;
+import java.util.List;
+
+/** Which stream a message takes. */
+final class RoutingRules {
+    private static final String NO_PROGRESS = "The server sent no progress. Name a tool that reports it with --tool.";
+    private static final String TWO_STREAMS = "http/two-streams";
+
+    static final List<Rule> ALL = List.of(
+            rule("http.reply-on-own-post", "A reply comes on the POST that asked, and on no other stream")
+                    .verifies("http.get-no-responses", "http.stream-has-response", "response.one-per-request")
+                    .over(HTTP)
+                    .observes(OwnPost::new),
+            rule("http.no-broadcast", "No message is sent on two streams")
+                    .verifies("http.no-broadcast")
+                    .over(HTTP)
+                    .in(revision -> revision.era() == Era.HANDSHAKE)
+                    .whenUnseen(NO_PROGRESS)
+                    .observes(bench -> new Broadcast(bench, new Recent<>())),
+            rule("http.stream-related", "Progress comes on the stream of its own request")
+                    .detail(
+                            "A warning before 2026-07-28. From then on it fails, and so does a change notification outside subscriptions/listen.")
+                    .verifies("http.stream-related", "http.stream-related-should", "http.get-unrelated")
+                    .over(HTTP)
+                    .whenUnseen(NO_PROGRESS)
+                    .observes(bench -> new Related(bench, new Recent<>())));
+
+    private RoutingRules() {}
+
+    private static boolean isProgress(Message message) {
+        return message.method().equals("notifications/progress");
+    }
+
+    private static JsonNode tokenOf(JsonNode request) {
+        return request.path("params").path("_meta").path("progressToken");
+    }
+
+    private record OwnPost(Bench bench) implements Observer {
+        @Override
+        public void received(Frame frame) {
+            boolean onGet = frame.carrier()
+                    .filter(response -> response.request().purpose() == Purpose.LISTEN)
+                    .isPresent();
+            if (onGet
+                    && frame.messages().stream()
+                            .anyMatch(message ->
+                                    message.isReply() && message.json().has("jsonrpc"))) {
+                bench.report(Finding.fail(
+                                "A reply came on the GET stream, which is only for what the server says unasked. Send it in the response to its own POST, and nowhere else.",
+                                Exhibits.carried(frame))
+                        .breaking("http.get-no-responses"));
+            }
+        }
+
+        @Override
+        public void settled(Exchange exchange) {
+            if (exchange.kind() != Exchange.Kind.REQUEST || exchange.http().isEmpty()) {
+                return;
+            }
+            for (Message reply : exchange.replies()) {
+                bench.judged();
+                boolean onAnother = reply.frame()
+                        .carrier()
+                        .flatMap(response -> response.request().body())
+                        .filter(posted -> !posted.equals(exchange.sent()))
+                        .isPresent();
+                if (onAnother && reply.id().equals(exchange.id())) {
+                    bench.report(Finding.fail(
+                                    "This reply came in the response to another request's POST. Keep each response with its own request, not in state that requests share.",
+                                    Exhibits.carried(reply.frame()))
+                            .breaking("response.one-per-request"));
+                }
+            }
+        }
+    }
+
+    /** Two log messages may be alike by chance, so only progress and the server's own requests are compared. */
+    private record Broadcast(Bench bench, Recent<JsonNode, HttpRequest> streams) implements Observer {
+        @Override
+        public void received(Frame frame) {
+            HttpRequest stream = frame.carrier()
+                    .map(HttpResponse::request)
+                    .filter(request -> request.purpose() != Purpose.RESUME)
+                    .orElse(null);
+            if (stream == null
+                    || frame.size() > Exchange.ORDINARY_SIZE
+                    || frame.messages().stream().noneMatch(message -> message.isRequest() || isProgress(message))) {
+                return;
+            }
+            bench.judged();
+            streams.put(frame.json(), stream)
+                    .filter(earlier -> !earlier.equals(stream)
+                            && (earlier.purpose() == Purpose.LISTEN || stream.purpose() == Purpose.LISTEN))
+                    .ifPresent(earlier -> bench.report(Finding.fail(
+                                    "This message also came on the stream of " + Excerpts.of(earlier)
+                                            + ", so the client gets it twice. Send each message on one stream.",
+                                    Exhibits.carried(frame))
+                            .telling(TWO_STREAMS)));
+        }
+    }
+
+    private record Related(Bench bench, Recent<JsonNode, Boolean> tokens) implements Observer {
+        @Override
+        public void sent(Exchange exchange) {
+            // A task reports its progress after the reply, and then only the GET stream is left.
+            if (!tokenOf(exchange.sent().json()).isMissingNode()
+                    && !exchange.params().has("task")) {
+                tokens.put(tokenOf(exchange.sent().json()), true);
+            }
+        }
+
+        @Override
+        public void received(Frame frame) {
+            frame.carrier()
+                    .map(HttpResponse::request)
+                    .filter(stream ->
+                            stream.purpose() != Purpose.RESUME && !stream.json().isArray())
+                    .ifPresent(stream -> frame.messages().forEach(message -> judge(message, stream)));
+        }
+
+        private void judge(Message message, HttpRequest stream) {
+            boolean stateless = bench.terms()
+                    .revision()
+                    .filter(revision -> revision.era() == Era.STATELESS)
+                    .isPresent();
+            JsonNode token = message.params().path("progressToken");
+            if (isProgress(message) && tokens.get(token).isPresent()) {
+                bench.judged();
+                if (stream.purpose() == Purpose.LISTEN) {
+                    bench.report(Finding.warn(
+                                    "Progress came on the GET stream, where it may arrive after the reply, or not at all. Send it on the stream of its own POST.",
+                                    Exhibits.carried(message.frame()))
+                            .telling(TWO_STREAMS)
+                            .breaking("http.get-unrelated"));
+                } else if (!token.equals(tokenOf(stream.json()))) {
+                    bench.report(Finding.of(
+                                    stateless ? Verdict.FAIL : Verdict.WARN,
+                                    "Progress for one request came on the stream of another. Send it on the stream of its own POST.",
+                                    Exhibits.carried(message.frame()))
+                            .breaking("http.stream-related", "http.stream-related-should"));
+                }
+            } else if (stateless
+                    && message.method().matches("notifications/.*/(list_changed|updated)")
+                    && !stream.json().path("method").asText().equals("subscriptions/listen")) {
+                bench.report(Finding.fail(
+                                "A change notification came on the stream of a request that it does not concern. Send it on the stream of subscriptions/listen.",
+                                Exhibits.carried(message.frame()))
+                        .breaking("http.stream-related"));
+            }
+        }
+    }
+}

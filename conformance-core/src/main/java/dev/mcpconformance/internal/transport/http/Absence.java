@@ -1,0 +1,141 @@
+package dev.mcpconformance.internal.transport.http;
+
+import dev.mcpconformance.internal.wire.Excerpts;
+import dev.mcpconformance.internal.wire.Headers;
+import dev.mcpconformance.internal.wire.HttpResponse;
+import dev.mcpconformance.internal.wire.Unreachable;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
+import java.security.cert.CertificateException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
+
+/** Says why there is no MCP server to talk to, and what to try. */
+final class Absence {
+    private static final String GIVE_A_TOKEN = "as in --header 'Authorization: Bearer ${TOKEN}'";
+
+    private Absence() {}
+
+    /** No response came. */
+    static Unreachable of(IOException failure, String hop) {
+        if (failure instanceof UnknownHostException) {
+            return new Unreachable("The host of " + hop
+                    + " is unknown. Check its spelling, and set HTTPS_PROXY if this network needs a proxy.");
+        }
+        if (failure instanceof ConnectException) {
+            return new Unreachable(
+                    "The connection to " + hop
+                            + " was refused. Check that the server is running and that the port is right, or let the kit start it: --url 'http://127.0.0.1:{port}/mcp' -- COMMAND {port}");
+        }
+        if (failure instanceof SocketTimeoutException) {
+            return new Unreachable("The connection to " + hop
+                    + " timed out. Check the scheme, the host and the port, and any firewall or proxy on the way.");
+        }
+        if (failure instanceof SSLException) {
+            return ofTls(failure, hop);
+        }
+        return new Unreachable("No HTTP response came from " + hop + ": " + failure.getMessage()
+                + ". Check the port, and whether the URL needs https://.");
+    }
+
+    private static Unreachable ofTls(IOException failure, String hop) {
+        List<Throwable> chain = Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
+                .toList();
+        String reason = String.valueOf(chain.get(chain.size() - 1).getMessage()).replaceFirst("\\.$", "");
+        return new Unreachable(
+                chain.stream().anyMatch(CertificateException.class::isInstance)
+                        ? "The certificate of " + hop + " is not trusted: " + reason
+                                + ". Use the name that it was issued for, and add its issuer to the trust store that -Djavax.net.ssl.trustStore names."
+                        : "The TLS handshake with " + hop + " failed: " + reason
+                                + ". If the server speaks plain HTTP, use http://.");
+    }
+
+    /** The first response, if it shows that no message will get through. */
+    static Optional<Unreachable> of(HttpResponse response, String body, boolean hasMessage) {
+        return cause(response, hasMessage).map(cause -> new Unreachable(cause, shown(response, body), ""));
+    }
+
+    private static Optional<String> cause(HttpResponse response, boolean hasMessage) {
+        int status = response.status();
+        String answered = "The server answered " + status;
+        if (status == 401 || status == 403) {
+            return Optional.of(
+                    response.request().headers().has(Headers.AUTHORIZATION)
+                            ? answered
+                                    + " to the credentials that were given. Check that the token is current, is meant for this server, and follows \"Bearer \"."
+                            : answered + ", and no Authorization header was given. If it needs a token, pass one "
+                                    + GIVE_A_TOKEN + "; the kit does not log in.");
+        }
+        if (status == 407) {
+            return Optional.ofNullable(proxyRefused(status).getMessage());
+        }
+        if (status / 100 == 3) {
+            return Optional.of(
+                    answered
+                            + ", a redirect that the kit does not follow: it follows only 307 and 308, within the origin. If the address in Location is the server, give that URL.");
+        }
+        if (response.isRateLimit()) {
+            return Optional.of(answered
+                    + " (too many requests) for longer than the deadline. Try again later, or raise --timeout.");
+        }
+        if (hasMessage) {
+            return Optional.empty();
+        }
+        if (status == 404 || status == 405) {
+            return Optional.of(
+                    answered
+                            + ", and a GET opened no HTTP+SSE stream either, so the path is probably wrong. An MCP endpoint often ends in /mcp or /sse.");
+        }
+        if (response.isSuccess() && response.mediaType().contains("html")) {
+            return Optional.of(
+                    "The URL serves a web page, not MCP. Check the path: an MCP endpoint often ends in /mcp or /sse.");
+        }
+        return response.suggestsGateway()
+                ? Optional.of(
+                        answered
+                                + ", as a gateway does that cannot reach the server behind it. Check that the server is running.")
+                : Optional.empty();
+    }
+
+    static Unreachable lostAccess() {
+        return new Unreachable(
+                "The server answered 401 after it had served other requests. The token has probably expired, or a tool needs one. Pass a fresh one, "
+                        + GIVE_A_TOKEN + ".");
+    }
+
+    static Unreachable proxyRefused(int status) {
+        return new Unreachable(
+                "The proxy answered " + status
+                        + ". Give it credentials as in HTTPS_PROXY=http://user:password@host:port, or name the server's host in NO_PROXY.");
+    }
+
+    /** The response to the GET of HTTP+SSE, if it says more than the refusal of the POST before it. */
+    static Optional<Unreachable> ofStream(HttpResponse response, String body) {
+        if (response.isEventStream()) {
+            return Optional.of(new Unreachable(
+                    "The URL refuses a POST, and the event stream that a GET opens names no endpoint. A server of HTTP+SSE must send an event named endpoint first, and flush it.",
+                    shown(response, body),
+                    ""));
+        }
+        return response.status() == 404 || response.status() == 405 ? Optional.empty() : of(response, body, false);
+    }
+
+    static Unreachable foreignEndpoint(String endpoint) {
+        return new Unreachable(
+                "The endpoint event names no address on the server's own origin, and the kit talks to no other. Send a path, or give the kit a URL with that host and port.",
+                Excerpts.cut(endpoint, 200),
+                "");
+    }
+
+    private static String shown(HttpResponse response, String body) {
+        return Stream.of(Excerpts.of(response), Excerpts.ofBody(body))
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining("  "));
+    }
+}

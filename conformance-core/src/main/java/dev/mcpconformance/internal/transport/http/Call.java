@@ -1,0 +1,182 @@
+package dev.mcpconformance.internal.transport.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcpconformance.internal.transport.Daemons;
+import dev.mcpconformance.internal.wire.BodyReader;
+import dev.mcpconformance.internal.wire.Event;
+import dev.mcpconformance.internal.wire.HttpEvent;
+import dev.mcpconformance.internal.wire.HttpRequest;
+import dev.mcpconformance.internal.wire.HttpResponse;
+import dev.mcpconformance.internal.wire.Id;
+import dev.mcpconformance.internal.wire.Message;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One request on its way: it runs the round trip, passes on its events, and remembers what came. */
+final class Call {
+    /** How long a stream may stay open after its reply. */
+    private static final Duration LINGER = Duration.ofMillis(1500);
+
+    private static final int MOST_LINGERING = 48;
+
+    private final HttpSite site;
+    private final Requests requests;
+    private final RoundTrip trip;
+    private final AtomicInteger lingering;
+    private final CountDownLatch answered = new CountDownLatch(1);
+    private final CountDownLatch over = new CountDownLatch(1);
+    private final JsonNode awaitedId;
+    private @Nullable HttpResponse response;
+    private @Nullable IOException failure;
+    private @Nullable String lastEventId;
+    private @Nullable Duration retry;
+    private String body = "";
+    private boolean broken;
+    private boolean hasMessage;
+    private boolean hasReply;
+    private boolean hasOwnReply;
+
+    /**
+     * Prepares a request.
+     *
+     * @param awaitedId the id of the JSON-RPC request whose reply should come, or a missing node
+     * @param lingering counts the client's streams that are open after their reply
+     */
+    Call(HttpSite site, Requests requests, HttpRequest request, JsonNode awaitedId, AtomicInteger lingering) {
+        this.site = site;
+        this.requests = requests;
+        this.trip = new RoundTrip(site, request);
+        this.awaitedId = awaitedId;
+        this.lingering = lingering;
+    }
+
+    /**
+     * Returns when nothing more comes.
+     *
+     * @throws LimitExceeded if the server sends too much
+     * @throws Unreachable if a proxy stands in the way
+     */
+    void run(Consumer<Event> sink, Consumer<String> endpoints) {
+        try {
+            HttpResponse head = trip.open(sink);
+            response = head;
+            requests.learn(head);
+            sink.accept(new HttpEvent.Responded(head, System.nanoTime()));
+            BodyReader reader =
+                    new BodyReader(head, site.limits().json(), event -> sink.accept(noted(event)), endpoints);
+            reader.finish(trip.read(reader));
+        } catch (IOException e) {
+            failure = e;
+            HttpEvent.End end = trip.isAborted() ? HttpEvent.End.CLOSED_BY_CLIENT : HttpEvent.End.BROKEN;
+            sink.accept(
+                    new HttpEvent.Finished(request(), end, String.valueOf(e.getMessage()), false, System.nanoTime()));
+        } finally {
+            if (hasReply) {
+                lingering.decrementAndGet();
+            }
+        }
+    }
+
+    private Event noted(Event event) {
+        if (event instanceof HttpEvent.Dispatched dispatched) {
+            lastEventId = dispatched.fields().id() == null
+                    ? lastEventId
+                    : dispatched.fields().id();
+            retry = dispatched.fields().retry() == null
+                    ? retry
+                    : dispatched.fields().retry();
+        } else if (event instanceof HttpEvent.Finished finished) {
+            body = finished.text();
+            broken = finished.end() == HttpEvent.End.BROKEN;
+        } else if (event instanceof Event.Received received) {
+            List<Message> messages = received.frame().messages();
+            hasMessage |= !messages.isEmpty() || received.frame().brokenReply().isPresent();
+            Stream.concat(messages.stream(), received.frame().brokenReply().stream())
+                    .filter(Message::isReply)
+                    .forEach(this::noteReply);
+        }
+        return event;
+    }
+
+    private void noteReply(Message reply) {
+        requests.learn(request(), reply);
+        hasOwnReply |= reply.id().equals(Id.from(awaitedId));
+        if (!hasReply && !awaitedId.isMissingNode()) {
+            hasReply = true;
+            answered.countDown();
+            trip.readAtMost(lingering.incrementAndGet() > MOST_LINGERING ? Duration.ofMillis(50) : LINGER);
+        }
+    }
+
+    /** Lets go of those who wait. The transport calls it when it has drawn its conclusions. */
+    void end() {
+        trip.abort();
+        answered.countDown();
+        over.countDown();
+    }
+
+    HttpRequest request() {
+        return trip.request();
+    }
+
+    RoundTrip trip() {
+        return trip;
+    }
+
+    JsonNode awaitedId() {
+        return awaitedId;
+    }
+
+    /** Whether a reply came, or the response ended, in this time. */
+    boolean awaitAnswer(Duration most) {
+        return Daemons.await(answered, most);
+    }
+
+    boolean awaitEnd(Duration most) {
+        return Daemons.await(over, most);
+    }
+
+    Optional<HttpResponse> response() {
+        return Optional.ofNullable(response);
+    }
+
+    Optional<IOException> failure() {
+        return Optional.ofNullable(failure);
+    }
+
+    /** Whether the connection failed, before or during the response. */
+    boolean isBroken() {
+        return broken || failure != null;
+    }
+
+    String body() {
+        return body;
+    }
+
+    boolean hasMessage() {
+        return hasMessage;
+    }
+
+    boolean hasReply() {
+        return hasReply;
+    }
+
+    boolean hasOwnReply() {
+        return hasOwnReply;
+    }
+
+    Optional<String> lastEventId() {
+        return Optional.ofNullable(lastEventId).filter(id -> !id.isEmpty());
+    }
+
+    Optional<Duration> retry() {
+        return Optional.ofNullable(retry);
+    }
+}

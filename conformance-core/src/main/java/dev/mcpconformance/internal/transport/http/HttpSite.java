@@ -1,0 +1,154 @@
+package dev.mcpconformance.internal.transport.http;
+
+import dev.mcpconformance.internal.spec.Kit;
+import dev.mcpconformance.internal.spec.TransportKind;
+import dev.mcpconformance.internal.transport.Daemons;
+import dev.mcpconformance.internal.transport.Inbox;
+import dev.mcpconformance.internal.transport.Site;
+import dev.mcpconformance.internal.transport.Transport;
+import dev.mcpconformance.internal.transport.TransportLimits;
+import dev.mcpconformance.internal.wire.Headers;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+
+/** What the connections of one run share: the server's process, its sockets, and what first contact has shown. */
+final class HttpSite implements Site {
+    private final TransportLimits limits;
+    private final Headers headers;
+    private final Origin origin;
+    private final Optional<Launch> launch;
+    private final IdleLines idleLines = new IdleLines();
+    private final RateLimit rateLimit;
+    private final ToolHeaders toolHeaders = new ToolHeaders();
+    private final ExecutorService threads = Executors.newCachedThreadPool(work -> Daemons.create("http", work));
+    private final Set<HttpTransport> open = ConcurrentHashMap.newKeySet();
+    private final Thread onShutdown = Daemons.create("shutdown", this::endSessions);
+    private @Nullable Dialer dialer;
+    private volatile URI url;
+    private volatile @Nullable TransportKind kind;
+
+    HttpSite(HttpTarget target, TransportLimits limits) {
+        int port = target.url().contains(HttpTarget.PORT) ? Launch.freePort() : 0;
+        this.limits = limits;
+        this.url = target.uriWithPort(port);
+        this.origin = Origin.of(url).orElseThrow();
+        this.headers =
+                Headers.NONE.with("User-Agent", Kit.NAME + "/" + Kit.VERSION).withAll(target.allHeaders());
+        this.launch = Optional.ofNullable(target.command()).map(command -> new Launch(command, port, limits));
+        this.rateLimit = new RateLimit(limits.deadline());
+        Runtime.getRuntime().addShutdownHook(onShutdown);
+    }
+
+    @Override
+    public Transport connect(Inbox inbox) throws IOException {
+        if (launch.isPresent()) {
+            launch.get().ensureListening(dialer());
+        }
+        HttpTransport transport = new HttpTransport(this, inbox);
+        open.add(transport);
+        return transport;
+    }
+
+    void closed(HttpTransport transport) {
+        open.remove(transport);
+    }
+
+    @Override
+    public TransportKind transport() {
+        return Objects.requireNonNullElse(kind, TransportKind.HTTP);
+    }
+
+    /** Whether the server has been seen to speak MCP, and so which transport it has. */
+    boolean isFound() {
+        return kind != null;
+    }
+
+    void found(TransportKind transport) {
+        kind = transport;
+    }
+
+    URI url() {
+        return url;
+    }
+
+    /** Spares later requests the redirect. */
+    void moved(URI from, URI to) {
+        if (from.equals(url)) {
+            url = to;
+        }
+    }
+
+    synchronized Dialer dialer() {
+        if (dialer == null) {
+            dialer = new Dialer(origin, HttpProxy.to(origin, System.getenv()), limits.timeout());
+        }
+        return dialer;
+    }
+
+    /** How the server ended, if it no longer takes connections. */
+    Optional<String> death() {
+        Optional<String> exit = launch.flatMap(Launch::exit);
+        return dialer().isListening() ? Optional.empty() : exit.or(() -> Optional.of("stopped taking connections"));
+    }
+
+    String output() {
+        return launch.map(Launch::output).orElse("");
+    }
+
+    Origin origin() {
+        return origin;
+    }
+
+    Headers headers() {
+        return headers;
+    }
+
+    TransportLimits limits() {
+        return limits;
+    }
+
+    IdleLines idleLines() {
+        return idleLines;
+    }
+
+    RateLimit rateLimit() {
+        return rateLimit;
+    }
+
+    ToolHeaders toolHeaders() {
+        return toolHeaders;
+    }
+
+    void inBackground(Runnable work) {
+        try {
+            threads.execute(work);
+        } catch (java.util.concurrent.RejectedExecutionException runIsOver) {
+            // Nobody waits for it any more.
+        }
+    }
+
+    private void endSessions() {
+        List.copyOf(open).forEach(HttpTransport::close);
+    }
+
+    @Override
+    public void close() {
+        endSessions();
+        threads.shutdownNow();
+        idleLines.close();
+        launch.ifPresent(Launch::end);
+        try {
+            Runtime.getRuntime().removeShutdownHook(onShutdown);
+        } catch (IllegalStateException shuttingDown) {
+            // The hook is running, and finds nothing left.
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package dev.mcpconformance.internal.transport.http;
+
+import dev.mcpconformance.internal.wire.Headers;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.Optional;
+
+/** Honours status 429. All requests pause together, and all pauses of a run share one budget. */
+final class RateLimit {
+    private static final Duration UNLESS_TOLD = Duration.ofSeconds(1);
+    private static final Duration SHORTEST = Duration.ofMillis(100);
+
+    private long budgetNanos;
+    private long resumeNanos = System.nanoTime();
+    private boolean spent;
+
+    RateLimit(Duration budget) {
+        this.budgetNanos = budget.toNanos();
+    }
+
+    /** Pauses as this response asks. Returns false if the budget does not allow it. */
+    synchronized boolean pauseFor(Headers headers) {
+        long now = System.nanoTime();
+        Duration asked = headers.get("Retry-After").flatMap(RateLimit::parse).orElse(UNLESS_TOLD);
+        long until = now + Math.max(asked.toNanos(), SHORTEST.toNanos());
+        long more = Math.max(0, until - Math.max(now, resumeNanos));
+        spent |= more > budgetNanos;
+        if (!spent) {
+            budgetNanos -= more;
+            resumeNanos = Math.max(resumeNanos, until);
+        }
+        return !spent;
+    }
+
+    /** Whether the server has asked for more waiting than the run allows, so that it should be left alone. */
+    synchronized boolean isSpent() {
+        return spent;
+    }
+
+    synchronized long resumeNanos() {
+        return resumeNanos;
+    }
+
+    static Optional<Duration> parse(String retryAfter) {
+        if (retryAfter.matches("\\d{1,9}(\\.\\d+)?")) {
+            return Optional.of(Duration.ofMillis(Math.round(Double.parseDouble(retryAfter) * 1000)));
+        }
+        try {
+            Instant when = ZonedDateTime.parse(retryAfter, DateTimeFormatter.RFC_1123_DATE_TIME)
+                    .toInstant();
+            return Optional.of(Duration.ofSeconds(Math.max(
+                    0,
+                    Math.min(
+                            Integer.MAX_VALUE,
+                            Duration.between(Instant.now(), when).toSeconds() + 1))));
+        } catch (DateTimeParseException neither) {
+            return Optional.empty();
+        }
+    }
+}

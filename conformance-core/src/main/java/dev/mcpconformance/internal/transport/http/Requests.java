@@ -1,0 +1,185 @@
+package dev.mcpconformance.internal.transport.http;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcpconformance.internal.spec.Era;
+import dev.mcpconformance.internal.spec.MetaKey;
+import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.spec.TransportKind;
+import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.Headers;
+import dev.mcpconformance.internal.wire.HttpRequest;
+import dev.mcpconformance.internal.wire.HttpRequest.Purpose;
+import dev.mcpconformance.internal.wire.HttpResponse;
+import dev.mcpconformance.internal.wire.Message;
+import java.net.URI;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the HTTP requests of one client, with the headers that its session or its era calls for. */
+public final class Requests {
+    private final HttpSite site;
+    private final Set<String> issuedSessions = new LinkedHashSet<>();
+    private @Nullable String sessionId;
+    private @Nullable String agreedVersion;
+    private @Nullable URI legacyEndpoint;
+    private boolean stateless;
+
+    Requests(HttpSite site) {
+        this.site = site;
+    }
+
+    public synchronized HttpRequest post(Frame frame) {
+        Headers headers = Headers.NONE
+                .with("Accept", HttpResponse.JSON + ", " + HttpResponse.EVENT_STREAM)
+                .with(Headers.CONTENT_TYPE, HttpResponse.JSON)
+                .withAll(site.headers());
+        if (legacyEndpoint != null) {
+            return new HttpRequest(Purpose.LEGACY_MESSAGE, legacyEndpoint, headers, frame);
+        }
+        JsonNode message = frame.json();
+        if (isInitialize(message)) {
+            stateless = false;
+            return new HttpRequest(Purpose.MESSAGE, site.url(), headers, frame);
+        }
+        JsonNode version = message.path("params").path("_meta").path(MetaKey.PROTOCOL_VERSION);
+        stateless |= agreedVersion == null && version.isTextual();
+        Headers ofEra = stateless
+                ? site.toolHeaders()
+                        .mirror(message)
+                        .with(
+                                Headers.PROTOCOL_VERSION,
+                                version.isTextual()
+                                        ? version.asText()
+                                        : Era.STATELESS.newest().date())
+                : ofSession();
+        return new HttpRequest(Purpose.MESSAGE, site.url(), headers.withAll(ofEra), frame);
+    }
+
+    /** The GET that opens a stream. */
+    public synchronized HttpRequest listen() {
+        return site.transport() == TransportKind.SSE ? legacyStream() : get(Purpose.LISTEN, ofSession());
+    }
+
+    public synchronized HttpRequest resume(String lastEventId) {
+        return get(Purpose.RESUME, ofSession().with(Headers.LAST_EVENT_ID, asHeader(lastEventId)));
+    }
+
+    public synchronized HttpRequest endSession() {
+        return new HttpRequest(Purpose.END_SESSION, site.url(), site.headers().withAll(ofSession()), null);
+    }
+
+    /** A GET without the user's credentials, if the reference stays on the server's origin. */
+    public Optional<HttpRequest> document(String reference) {
+        return site.origin()
+                .resolve(site.url(), reference)
+                .map(uri -> new HttpRequest(
+                        Purpose.DOCUMENT,
+                        uri,
+                        site.headers().without(Headers.AUTHORIZATION).with("Accept", HttpResponse.JSON),
+                        null));
+    }
+
+    public synchronized Optional<String> sessionId() {
+        return Optional.ofNullable(sessionId);
+    }
+
+    public URI url() {
+        return site.url();
+    }
+
+    public Origin origin() {
+        return site.origin();
+    }
+
+    /** Whether the user gave this header. */
+    public boolean isGiven(String header) {
+        return site.headers().has(header);
+    }
+
+    public ToolHeaders toolHeaders() {
+        return site.toolHeaders();
+    }
+
+    HttpRequest legacyStream() {
+        return get(Purpose.LEGACY_STREAM, Headers.NONE);
+    }
+
+    synchronized void useLegacyEndpoint(URI endpoint) {
+        legacyEndpoint = endpoint;
+    }
+
+    synchronized boolean hasLegacyEndpoint() {
+        return legacyEndpoint != null;
+    }
+
+    synchronized boolean isStateless() {
+        return stateless;
+    }
+
+    /** Notes a session that the server has opened or ended. */
+    synchronized void learn(HttpResponse response) {
+        HttpRequest request = response.request();
+        if (request.purpose() == Purpose.END_SESSION) {
+            request.headers().get(Headers.SESSION_ID).ifPresent(issuedSessions::remove);
+        } else if (isInitialize(request.json()) && response.isSuccess()) {
+            response.headers().get(Headers.SESSION_ID).ifPresent(id -> {
+                issuedSessions.add(id);
+                sessionId = request.isOnTrial() ? sessionId : id;
+            });
+        }
+    }
+
+    /** Notes the version that was agreed, and the headers that tools ask for. */
+    synchronized void learn(HttpRequest request, Message reply) {
+        if (isInitialize(request.json())
+                && !request.isOnTrial()
+                && reply.result().path("protocolVersion").isTextual()) {
+            agreedVersion = reply.result().path("protocolVersion").asText();
+        } else if (stateless && request.json().path("method").asText().equals("tools/list")) {
+            site.toolHeaders().learn(reply.result());
+        }
+    }
+
+    /** A DELETE for each session that is still open, those that trials have opened included. */
+    synchronized List<HttpRequest> farewells() {
+        return issuedSessions.stream()
+                .map(id -> new HttpRequest(
+                        Purpose.END_SESSION,
+                        site.url(),
+                        site.headers().withAll(ofSession()).with(Headers.SESSION_ID, id),
+                        null))
+                .toList();
+    }
+
+    private HttpRequest get(Purpose purpose, Headers more) {
+        return new HttpRequest(
+                purpose,
+                site.url(),
+                site.headers().with("Accept", HttpResponse.EVENT_STREAM).withAll(more),
+                null);
+    }
+
+    private Headers ofSession() {
+        Headers headers = sessionId == null ? Headers.NONE : Headers.NONE.with(Headers.SESSION_ID, sessionId);
+        // The header came with 2025-06-18, and a version that does not exist is a fault that another check reports.
+        return Optional.ofNullable(agreedVersion)
+                .flatMap(Revision::of)
+                .filter(agreed -> !agreed.isBefore(Revision.V2025_06_18))
+                .map(agreed -> headers.with(Headers.PROTOCOL_VERSION, agreed.date()))
+                .orElse(headers);
+    }
+
+    private static String asHeader(String text) {
+        return new String(text.getBytes(UTF_8), ISO_8859_1);
+    }
+
+    static boolean isInitialize(JsonNode message) {
+        return message.path("method").asText().equals("initialize") && message.has("id");
+    }
+}

@@ -1,0 +1,198 @@
+package dev.mcpconformance.internal.transport.http;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mcpconformance.internal.transport.Daemons;
+import dev.mcpconformance.internal.wire.BodyReader;
+import dev.mcpconformance.internal.wire.Event;
+import dev.mcpconformance.internal.wire.HttpEvent;
+import dev.mcpconformance.internal.wire.HttpRequest;
+import dev.mcpconformance.internal.wire.HttpResponse;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.net.SocketException;
+import java.net.SocketTimeoutException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One request and its response. It follows redirects, waits out a rate limit, and tries again on a dead connection. */
+final class RoundTrip {
+    private static final int MOST_REDIRECTS = 5;
+    private static final int MOST_RESETS = 2;
+    private static final Duration STARVING = Duration.ofMillis(400);
+
+    private final HttpSite site;
+    private final HttpRequest request;
+    private final CountDownLatch written = new CountDownLatch(1);
+    private final CountDownLatch aborted = new CountDownLatch(1);
+    private Runnable hangUp = () -> {};
+    private @Nullable Line line;
+    private Line.@Nullable Head head;
+    private long readUntil = Long.MAX_VALUE;
+
+    RoundTrip(HttpSite site, HttpRequest request) {
+        this.site = site;
+        this.request = request;
+    }
+
+    HttpRequest request() {
+        return request;
+    }
+
+    /** Sends the request, and returns when the head of its response has come. */
+    HttpResponse open(Consumer<Event> sink) throws IOException {
+        URI uri = request.uri();
+        for (int redirects = 0; ; ) {
+            awaitTurn(sink);
+            Line.Head answer = send(uri);
+            head = answer;
+            URI from = uri;
+            Optional<URI> moved = answer.headers()
+                    .get("Location")
+                    .filter(location -> answer.status() == 307
+                            || answer.status() == 308
+                            || (answer.status() / 100 == 3 && request.method().equals("GET")))
+                    .flatMap(location -> site.origin().resolve(from, location));
+            if (moved.isPresent() && redirects++ < MOST_REDIRECTS) {
+                uri = moved.get();
+                if (request.purpose() == HttpRequest.Purpose.MESSAGE && !site.isFound()) {
+                    site.moved(from, uri);
+                }
+            } else if (answer.status() != 429
+                    || !isWorthRepeating()
+                    || !site.rateLimit().pauseFor(answer.headers())) {
+                return new HttpResponse(request, answer.status(), answer.headers());
+            }
+            requireNonNull(line).close();
+        }
+    }
+
+    /** A server may allow each client only so many streams, which is no reason to pause the run. */
+    private boolean isWorthRepeating() {
+        return request.purpose() != HttpRequest.Purpose.LISTEN;
+    }
+
+    private void awaitTurn(Consumer<Event> sink) throws IOException {
+        for (long wait; (wait = site.rateLimit().resumeNanos() - System.nanoTime()) > 0; ) {
+            sink.accept(new Event.Paused(site.rateLimit().resumeNanos(), System.nanoTime()));
+            if (isAbortedWithin(Duration.ofNanos(wait))) {
+                throw new InterruptedIOException();
+            }
+        }
+    }
+
+    private Line.Head send(URI uri) throws IOException {
+        for (int resets = 0; ; ) {
+            Optional<Line> idle = site.idleLines().take();
+            Line taken =
+                    idle.isPresent() ? idle.get() : site.dialer().dial(socket -> onAbort(() -> Dialer.close(socket)));
+            line = taken;
+            onAbort(taken::close);
+            try {
+                return exchange(taken, uri);
+            } catch (IOException e) {
+                taken.close();
+                // A server may close an idle connection at any moment, and one whose backlog is full resets a new one.
+                boolean mayBeUnread = idle.isPresent() || (e instanceof SocketException && resets++ < MOST_RESETS);
+                if (isAborted() || !mayBeUnread) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private Line.Head exchange(Line taken, URI uri) throws IOException {
+        try {
+            site.dialer().send(taken, request, uri);
+        } catch (SocketException refusedEarly) {
+            // A server that refuses a large body may answer and hang up before it has all of it.
+            return taken.receiveHead();
+        }
+        written.countDown();
+        if (taken.awaitResponse(STARVING) || request.body().isEmpty()) {
+            return taken.receiveHead();
+        }
+        site.idleLines().beginStarving();
+        try {
+            return taken.receiveHead();
+        } finally {
+            site.idleLines().endStarving();
+        }
+    }
+
+    /** Reads the body until it ends, and says how it did. */
+    HttpEvent.End read(BodyReader reader) {
+        Line taken = requireNonNull(line);
+        boolean reusable = false;
+        try {
+            InputStream body = taken.body(requireNonNull(head));
+            byte[] chunk = new byte[8 << 10];
+            for (int length = body.read(chunk); length >= 0; length = body.read(chunk)) {
+                reader.accept(chunk, length);
+                if (readUntil != Long.MAX_VALUE) {
+                    long left = TimeUnit.NANOSECONDS.toMillis(readUntil - System.nanoTime());
+                    if (left <= 0) {
+                        return HttpEvent.End.CLOSED_BY_CLIENT;
+                    }
+                    taken.limitReads(Duration.ofMillis(left));
+                }
+            }
+            reusable = taken.isReusable();
+            taken.limitReads(Duration.ZERO);
+            return HttpEvent.End.COMPLETE;
+        } catch (IOException e) {
+            reusable = false;
+            return isAborted() || e instanceof SocketTimeoutException
+                    ? HttpEvent.End.CLOSED_BY_CLIENT
+                    : HttpEvent.End.BROKEN;
+        } finally {
+            release(taken, reusable);
+        }
+    }
+
+    /** Called while reading, to give the rest of the body only so long. */
+    void readAtMost(Duration more) {
+        readUntil = Math.min(readUntil, System.nanoTime() + more.toNanos());
+    }
+
+    private synchronized void release(Line taken, boolean reusable) {
+        hangUp = () -> {};
+        if (reusable && !isAborted()) {
+            site.idleLines().put(taken);
+        } else {
+            taken.close();
+        }
+    }
+
+    private synchronized void onAbort(Runnable action) {
+        hangUp = action;
+        if (isAborted()) {
+            action.run();
+        }
+    }
+
+    /** Any thread may call this. */
+    synchronized void abort() {
+        aborted.countDown();
+        written.countDown();
+        hangUp.run();
+    }
+
+    boolean isAborted() {
+        return aborted.getCount() == 0;
+    }
+
+    boolean isAbortedWithin(Duration wait) {
+        return Daemons.await(aborted, wait) || Thread.currentThread().isInterrupted();
+    }
+
+    void awaitWritten(Duration most) {
+        Daemons.await(written, most);
+    }
+}

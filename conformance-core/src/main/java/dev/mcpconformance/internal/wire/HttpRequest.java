@@ -1,0 +1,86 @@
+package dev.mcpconformance.internal.wire;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import java.net.URI;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** One HTTP request. Events refer to it by identity, since two requests may look the same. */
+public final class HttpRequest {
+    /** What a request is for, which decides what may come back. */
+    public enum Purpose {
+        /** A POST of Streamable HTTP, whose response carries the reply. */
+        MESSAGE("POST"),
+        /** The GET for what the server says unasked. */
+        LISTEN("GET"),
+        /** A GET with {@code Last-Event-ID}. */
+        RESUME("GET"),
+        END_SESSION("DELETE"),
+        /** The GET of HTTP+SSE, which carries every message to the client. */
+        LEGACY_STREAM("GET"),
+        /** A POST of HTTP+SSE. */
+        LEGACY_MESSAGE("POST"),
+        /** A GET of something that is not MCP, such as metadata. */
+        DOCUMENT("GET");
+
+        private final String method;
+
+        Purpose(String method) {
+            this.method = method;
+        }
+    }
+
+    private final Purpose purpose;
+    private final URI uri;
+    private final Headers headers;
+    private final @Nullable Frame body;
+    private final boolean trial;
+
+    public HttpRequest(Purpose purpose, URI uri, Headers headers, @Nullable Frame body) {
+        this(purpose, uri, headers, body, false);
+    }
+
+    private HttpRequest(Purpose purpose, URI uri, Headers headers, @Nullable Frame body, boolean trial) {
+        this.purpose = purpose;
+        this.uri = uri;
+        this.headers = headers;
+        this.body = body;
+        this.trial = trial;
+    }
+
+    /** This request as a check sends it, with headers of its choice, and judges the response itself. */
+    public HttpRequest onTrial(UnaryOperator<Headers> change) {
+        return new HttpRequest(purpose, uri, change.apply(headers), body, true);
+    }
+
+    public boolean isOnTrial() {
+        return trial;
+    }
+
+    public Purpose purpose() {
+        return purpose;
+    }
+
+    public String method() {
+        return purpose.method;
+    }
+
+    public URI uri() {
+        return uri;
+    }
+
+    public Headers headers() {
+        return headers;
+    }
+
+    public Optional<Frame> body() {
+        return Optional.ofNullable(body);
+    }
+
+    /** The JSON in the body, or a missing node. */
+    public JsonNode json() {
+        return body == null ? MissingNode.getInstance() : body.json();
+    }
+}

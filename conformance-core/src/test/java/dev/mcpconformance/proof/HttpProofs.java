@@ -1,0 +1,150 @@
+package dev.mcpconformance.proof;
+
+import dev.mcpconformance.internal.rules.Rules;
+import dev.mcpconformance.internal.spec.TransportKind;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The faults that show only over HTTP. */
+final class HttpProofs {
+    static final List<Proof> ALL = Stream.of(statuses(), streams(), clients(), sessions(), headers(), tokens())
+            .flatMap(List::stream)
+            .toList();
+
+    private HttpProofs() {}
+
+    private static Proof fails(String fault, String check, String says) {
+        return light(Proof.fails(fault, check, says));
+    }
+
+    private static Proof warns(String fault, String check, String says) {
+        return light(Proof.warns(fault, check, says));
+    }
+
+    /** A check runs alone. A rule needs traffic, but not the hundreds of requests that try ids and bursts. */
+    private static Proof light(Proof proof) {
+        boolean isRule = Rules.ALL.stream().anyMatch(rule -> rule.info().id().equals(proof.check()));
+        return (isRule
+                        ? proof.with(options -> options.skip("id.*", "concurrency.*", "notification.in-burst"))
+                        : proof.alone())
+                .over(TransportKind.HTTP);
+    }
+
+    private static List<Proof> statuses() {
+        return List.of(
+                fails("notification-200", "http.notification-202", "got status 200 and a body"),
+                fails("notification-204", "http.notification-202", "got status 204"),
+                fails("notification-202-body", "http.notification-202", "got status 202 and a body"),
+                warns("notification-post-hangs", "http.notification-202", "while later requests were served")
+                        .with(options -> options.only("http.notification-202").skip("notification.in-burst")),
+                fails("response-200", "http.response-202", "A response got status 200"),
+                fails("batch-200", "http.batch-202", "A batch of notifications got status 200")
+                        .in("2025-03-26"),
+                fails("content-type-text", "http.content-type", "Content-Type is text/plain"),
+                fails("json-labelled-sse", "http.content-type", "plain JSON and is labelled text/event-stream"),
+                fails("sse-labelled-json", "http.content-type", "an event stream and is labelled application/json"),
+                fails("request-202", "tools.list", "got status 202 and no JSON-RPC reply"),
+                fails("unknown-method-500", "error.unknown-method", "<h1>Internal Server Error</h1>"),
+                warns("gateway-blocks", "id.punctuation", "A gateway, a firewall"),
+                fails("body-8k-limit", "http.large-request", "This request is 32 KiB long"),
+                warns("body-64k-limit", "http.huge-request", "got status 413"),
+                fails("version-header-ignored", "http.version-header", "1900-01-01 got status 200"),
+                warns("version-header-required", "http.version-header-absent", "Zed"),
+                warns("version-header-before-negotiation", "http.version-header-early", "Vercel AI SDK"),
+                warns("discover-500", "discover.fallback", "got status 500"),
+                warns("discover-32000", "discover.fallback", "Claude is reported"),
+                fails("get-200-json", "http.get-stream", "reconnect without end"),
+                fails("get-404", "http.get-stream", "Cursor"),
+                warns("get-held", "http.get-before-post", "Claude Desktop"),
+                fails("origin-unchecked", "http.origin", "https://conformance.invalid was served"),
+                fails("origin-unchecked", "http.origin", "GET /sse").over(TransportKind.SSE),
+                fails("origin-prefix", "http.origin", "http://localhost.conformance.invalid was served"),
+                fails("origin-only-on-opening", "http.origin", "Mcp-Session-Id"),
+                fails("origin-400", "http.origin", "It must be 403"));
+    }
+
+    private static List<Proof> streams() {
+        return List.of(
+                fails("sse-unterminated", "http.sse-terminated", "No blank line follows this event"),
+                warns("sse-done-marker", "http.messages-only", "[DONE]"),
+                warns("sse-event-name", "http.messages-only", "not named message"),
+                warns("sse-not-primed", "http.stream-priming", "an id and empty data"),
+                fails("event-id-repeated", "http.event-id-unique", "already used on another stream"),
+                warns("stream-left-open", "http.stream-ends", "after its reply"),
+                fails("stream-without-reply", "tools.unknown", "ended without its reply")
+                        .in("2025-06-18"),
+                warns("polling-without-retry", "http.stream-early-close", "no retry field"),
+                warns("sse-buffered", "http.stream-no-buffering", "X-Accel-Buffering")
+                        .stateless(),
+                fails("reply-on-get", "http.reply-on-own-post", "A reply came on the GET stream"),
+                warns("progress-on-get", "http.stream-related", "Progress came on the GET stream"),
+                fails("progress-broadcast", "http.no-broadcast", "gets it twice"),
+                fails("progress-on-latest-post", "http.stream-related", "on the stream of another")
+                        .stateless()
+                        .with(options -> options.only("http.stream-related").skip("id.*")),
+                fails("replay-all-streams", "http.replay-same-stream", "which had its own stream"),
+                fails("endpoint-unnamed", "sse.endpoint-event", "not named endpoint")
+                        .over(TransportKind.SSE),
+                fails("reply-in-post-body", "sse.two-endpoints", "in the response to the POST")
+                        .over(TransportKind.SSE));
+    }
+
+    private static List<Proof> clients() {
+        return List.of(
+                fails("proxy-crosses-clients", "concurrency.clients", "the answer to another client's request")
+                        .whole(),
+                fails("proxy-crosses-clients", "concurrency.clients", "the answer to another client's request")
+                        .stateless(),
+                fails("proxy-caches", "concurrency.cached-reply", "something caches whole replies")
+                        .whole(),
+                fails("proxy-replays", "concurrency.stale-reply", "went to the client that connected next")
+                        .whole(),
+                fails("routed-by-id-text", "concurrency.twin-ids", "the reply to another request in flight"),
+                warns("routed-by-id-text", "concurrency.duplicate-id", "claude.ai"));
+    }
+
+    private static List<Proof> sessions() {
+        return List.of(
+                fails("session-id-spaces", "session.id-ascii", "outside 0x21 to 0x7E"),
+                warns("session-id-counter", "session.id-unique", "can guess another's"),
+                warns("missing-session-500", "session.missing-400", "status 500"),
+                fails("stale-session-400", "session.ended-404", "had ended got status 400"),
+                fails("stale-session-bare-envelope", "response.result-xor-error", "neither result nor error"),
+                fails("delete-ignored", "session.ended-404", "the session was still served"));
+    }
+
+    private static List<Proof> headers() {
+        return Stream.of(
+                        fails("version-header-unchecked", "header.version", "differs from its _meta got status 200"),
+                        fails("method-header-unchecked", "header.method", "without Mcp-Method got status 200"),
+                        fails("method-header-any-case", "header.method", "differs in letter case"),
+                        fails("name-header-unchecked", "header.name", "without Mcp-Name got status 200"),
+                        fails("name-header-latin1", "header.invalid-characters", "a byte beyond ASCII"),
+                        fails("name-header-not-decoded", "header.base64-decoded", "once it is decoded"),
+                        fails("header-names-exact", "header.name-case", "another letter case"),
+                        fails("param-header-unchecked", "header.param", "without Mcp-Param-region"),
+                        fails("param-header-demanded", "header.param-not-expected", "is absent"),
+                        warns("param-header-as-text", "header.param-numeric", "the same number"),
+                        fails("unknown-method-200", "http.error-status", "Error -32601 came with status 200"),
+                        fails("unknown-method-code", "error.unknown-method", "got code -32603"),
+                        fails("unsupported-version-200", "http.error-status", "Error -32022 came with status 200"),
+                        fails("missing-meta-200", "http.missing-meta-400", "got status 200"),
+                        warns("legacy-get-400", "http.legacy-verbs-405", "A GET got status 400"),
+                        warns("legacy-session-echoed", "http.legacy-headers-ignored", "Neither issue nor echo"),
+                        warns("legacy-resume-refused", "http.legacy-headers-ignored", "refused for its Last-Event-ID"))
+                .map(Proof::stateless)
+                .toList();
+    }
+
+    private static List<Proof> tokens() {
+        return List.of(
+                fails("no-token-403", "auth.missing-token-401", "got status 403"),
+                fails("any-token-accepted", "auth.invalid-token-401", "made-up token was served"),
+                fails("metadata-no-issuer", "auth.resource-metadata", "names no authorization server"),
+                warns("metadata-offline-access", "auth.scopes", "offline_access")
+                        .stateless(),
+                warns("challenge-no-scope", "auth.scopes", "no scope parameter"),
+                warns("static-token", "auth.resource-metadata", "fine for a static token")
+                        .with(options -> options.only("auth.*")));
+    }
+}
