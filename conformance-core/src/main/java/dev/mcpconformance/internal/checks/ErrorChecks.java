@@ -33,8 +33,8 @@ final class ErrorChecks {
                         Question question = Question.unknownMethod(0);
                         server.require(question.method());
                         Exchange request = server.send(server.request(question, server.plainId()));
-                        server.await(List.of(request), PATIENCE, question.method());
                         server.expect(request, ErrorChecks::judgeUnknownMethod);
+                        server.await(List.of(request), PATIENCE, question.method());
                     }),
             invalid("error.not-json", "A line that is not JSON gets error -32700")
                     .verifies("error.parse-code", "id.unreadable-null", "id.unreadable-omitted")

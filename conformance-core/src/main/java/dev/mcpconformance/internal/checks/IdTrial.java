@@ -104,8 +104,8 @@ final class IdTrial implements BiConsumer<Probe, CodePath> {
             // Clients differ in whether they escape what is beyond ASCII, and a parser can get either form wrong.
             Exchange request = server.send(index % 2 == 0 ? frame : escaped(frame));
             sent.add(request);
-            server.await(List.of(request), request.isOdd() ? Duration.ZERO : sample.patience(), blame);
             server.expect(request, exchange -> judge(exchange).map(finding -> widened(finding, exchange)));
+            server.await(List.of(request), request.isOdd() ? Duration.ZERO : sample.patience(), blame);
             if (looksRefused(request, sample)
                     && server.isServing()
                     && server.ask(sample.question())

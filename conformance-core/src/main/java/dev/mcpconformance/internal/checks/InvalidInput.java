@@ -56,7 +56,11 @@ record InvalidInput(String what, List<Integer> codes, boolean needsRefusal, Stri
         server.listenBriefly();
         server.expect(
                 input, sent -> input.kind() == Exchange.Kind.INVALID ? Faults.inventedId(input) : Optional.empty());
-        server.expect(fence, sent -> Faults.stoppedAfter(input, fence, what).or(() -> judge(input)));
+        server.expect(
+                fence,
+                sent -> Faults.stoppedAfter(input, fence, what)
+                        .map(finding -> finding.telling(story + "/stopped"))
+                        .or(() -> judge(input)));
     }
 
     private Optional<Finding> judge(Exchange input) {

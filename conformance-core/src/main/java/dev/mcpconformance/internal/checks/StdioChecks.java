@@ -99,13 +99,14 @@ final class StdioChecks {
         String blame = delivery == Delivery.FRAGMENTS ? "split requests" : LARGE_REQUESTS;
         server.require(blame);
         Exchange request = server.send(List.of(frame), delivery).get(0);
-        server.await(List.of(request), PATIENCE, blame);
+
         server.expect(
                 request,
                 sent -> judge(request, blame)
                         .map(finding -> request.fate() instanceof Fate.Late || HttpFaults.isExcused(request)
                                 ? finding
                                 : finding.withCause(outcome(request) + " " + advice)));
+        server.await(List.of(request), PATIENCE, blame);
     }
 
     private static Optional<Finding> judge(Exchange request, String blame) {

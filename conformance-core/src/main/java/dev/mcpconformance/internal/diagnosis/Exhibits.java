@@ -11,6 +11,7 @@ import dev.mcpconformance.internal.wire.HttpRequest;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -18,6 +19,9 @@ import java.util.stream.Stream;
 public final class Exhibits {
     private static final int STDERR_LINES = 12;
     private static final int STDERR_WIDTH = 300;
+
+    /** A long trace would push out the line that says what was thrown. */
+    private static final Pattern STACK_FRAME = Pattern.compile("\\s+(at \\S|\\.\\.\\. \\d+ )");
 
     private Exhibits() {}
 
@@ -98,7 +102,10 @@ public final class Exhibits {
     }
 
     public static List<Evidence> stderr(String text) {
-        List<String> lines = text.lines().filter(line -> !line.isBlank()).toList();
+        List<String> lines = text.lines()
+                .filter(line -> !line.isBlank() && !STACK_FRAME.matcher(line).lookingAt())
+                .map(line -> line.replace("\t", "  "))
+                .toList();
         return lines.stream()
                 .skip(Math.max(0, lines.size() - STDERR_LINES))
                 .map(line -> Evidence.of("stderr", Excerpts.cut(line, STDERR_WIDTH)))

@@ -66,7 +66,11 @@ public final class Scout {
                 break;
             }
         }
-        return requireNonNull(best);
+        if (!requireNonNull(best).connection().sawMessage() && candidates.size() > 1) {
+            // No id made a difference, so the other era need not try them all.
+            candidates = List.of(Id.of(1));
+        }
+        return best;
     }
 
     private static boolean isFirmRefusal(Exchange opening) {

@@ -50,12 +50,14 @@ public final class Excerpts {
 
     public static String of(JsonNode json) {
         for (int depth = 5; depth > 1; depth--) {
-            String text = Json.write(json, depth, 6, STRING_WIDTH);
-            if (text.length() <= WIDTH) {
-                return text;
+            for (int innermostMembers : new int[] {6, 1}) {
+                String text = Json.write(json, depth, level -> level == 1 ? innermostMembers : 6, STRING_WIDTH);
+                if (text.length() <= WIDTH && (innermostMembers > 1 || depth > 2)) {
+                    return text;
+                }
             }
         }
-        return Json.write(json, 1, 8, STRING_WIDTH);
+        return Json.write(json, 1, level -> 8, STRING_WIDTH);
     }
 
     static String of(byte[] bytes, @Nullable JsonNode json) {

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.math.BigInteger;
 import java.util.Iterator;
 import java.util.StringJoiner;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
@@ -54,17 +55,17 @@ public final class Json {
     }
 
     public static String write(JsonNode node) {
-        return write(node, Integer.MAX_VALUE, Integer.MAX_VALUE, Integer.MAX_VALUE);
+        return write(node, Integer.MAX_VALUE, level -> Integer.MAX_VALUE, Integer.MAX_VALUE);
     }
 
     /** Writes with an ellipsis for what lies too deep, for members past the first few, and for the rest of a long string. */
-    static String write(JsonNode node, int depth, int members, int characters) {
+    static String write(JsonNode node, int depth, IntUnaryOperator members, int characters) {
         if (!node.isContainerNode()) {
             String text = Excerpts.cut(node.asText(), characters);
             return node.isTextual() ? quote(text) : text;
         }
         StringJoiner out = node.isArray() ? new StringJoiner(",", "[", "]") : new StringJoiner(",", "{", "}");
-        int room = depth == 0 ? 0 : members;
+        int room = depth == 0 ? 0 : members.applyAsInt(depth);
         Iterator<String> names = node.fieldNames();
         for (JsonNode child : node) {
             if (room-- == 0) {
