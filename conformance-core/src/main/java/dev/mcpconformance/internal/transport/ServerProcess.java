@@ -1,11 +1,14 @@
 package dev.mcpconformance.internal.transport;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
@@ -32,7 +35,9 @@ final class ServerProcess implements LineTransport.Peer {
     }
 
     static ProcessTree launch(CommandTarget target, boolean oneOutput) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(target.command()).redirectErrorStream(oneOutput);
+        List<String> command = new ArrayList<>(target.command());
+        command.set(0, Programs.locate(target, File.separatorChar == '\\'));
+        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(oneOutput);
         builder.environment().putAll(target.addedEnvironment());
         Path directory = target.directory();
         if (directory != null) {
