@@ -14,6 +14,7 @@ public final class Conformance {
      * {@link Verdict#ERROR}, not an exception.
      *
      * @throws java.io.UncheckedIOException if a report cannot be written
+     * @throws IllegalArgumentException if the baseline is missing or malformed
      */
     public static RunResults run(ServerUnderTest server, ConformanceOptions options) {
         Settings settings = Facades.settings(options).build();

@@ -128,6 +128,21 @@ public final class ConformanceOptions extends Facade<SettingsChange> {
         return with(settings -> settings.report(ReportFormat.JSON, file));
     }
 
+    /** Also writes the results as one self-contained HTML page. */
+    public ConformanceOptions html(Path file) {
+        return with(settings -> settings.report(ReportFormat.HTML, file));
+    }
+
+    /** Excuses the failures that this file lists. An entry that now passes fails the run. The file is read when the run starts. */
+    public ConformanceOptions baseline(Path file) {
+        return with(settings -> settings.baseline(file));
+    }
+
+    /** Lists this run's failures in this file, which keeps its comments and the entries that were not run. */
+    public ConformanceOptions writeBaseline(Path file) {
+        return with(settings -> settings.writeBaseline(file));
+    }
+
     private ConformanceOptions with(SettingsChange change) {
         SettingsChange changes = settings -> {
             Facades.behind(this).applyTo(settings);

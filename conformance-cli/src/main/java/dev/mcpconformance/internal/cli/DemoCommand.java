@@ -51,9 +51,7 @@ final class DemoCommand implements Callable<Integer> {
     public Integer call() {
         CommandSpec self = requireNonNull(spec);
         return Launch.run(
-                server(faults.stream().map(DemoCommand::fault).toList()),
-                RunOptions.settings(self, List.of()),
-                self.commandLine().getOut());
+                server(faults.stream().map(DemoCommand::fault).toList()), RunOptions.settings(self, List.of()), self);
     }
 
     private static Fault fault(String name) {

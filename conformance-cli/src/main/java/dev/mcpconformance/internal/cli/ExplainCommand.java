@@ -41,7 +41,7 @@ final class ExplainCommand implements Runnable {
             out.println("  " + requirement.level() + " " + requirement.key() + ": " + requirement.text());
             out.println("  " + SpecLinks.of(requirement.source(), Collections.max(requirement.revisions())));
         }
-        if (check.requirements().isEmpty()) {
+        if (check.requirements().isEmpty() && !check.source().isEmpty()) {
             out.println("  " + SpecLinks.of(check.source(), Collections.max(check.revisions())));
         }
     }

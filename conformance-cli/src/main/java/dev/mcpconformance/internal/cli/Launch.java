@@ -3,12 +3,10 @@ package dev.mcpconformance.internal.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.mcpconformance.internal.junit.DynamicTests;
-import dev.mcpconformance.internal.report.TextReport;
 import dev.mcpconformance.internal.result.RunResult;
 import dev.mcpconformance.internal.run.Runner;
 import dev.mcpconformance.internal.run.Settings;
 import dev.mcpconformance.internal.transport.Target;
-import java.io.PrintWriter;
 import java.util.List;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -18,6 +16,7 @@ import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 import org.junit.platform.launcher.listeners.TestExecutionSummary;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** Runs the kit, puts its dynamic tests through the JUnit Platform launcher, and writes the reports. */
 final class Launch {
@@ -35,17 +34,28 @@ final class Launch {
     private Launch() {}
 
     /** Returns the exit status. */
-    static int run(Target target, Settings settings, PrintWriter out) {
-        RunResult run = Runner.run(target, settings);
+    static int run(Target target, Settings settings, CommandSpec command) {
+        RunResult run;
+        try (ConsoleProgress progress = new ConsoleProgress(Main.terminal(command), RunOptions.isVerbose(command))) {
+            run = Runner.run(target, settings, progress);
+        }
         if (run.server().revisions().isEmpty()
                 && run.results().size() == 1
                 && run.results().get(0).evidence().isEmpty()) {
             // With no frames to show, a server that cannot be started is wrong usage. Its reports are still written.
             settings.reports().forEach(report -> report.write(run));
+            new GitHubActions(Main.terminal(command)).report(run);
             throw new IllegalArgumentException(run.results().get(0).text());
         }
-        out.print(TextReport.full(run));
-        out.flush();
+        return finish(run, settings, command);
+    }
+
+    /** Shows a run that the baseline has judged, writes its reports, and returns the exit status. */
+    static int finish(RunResult run, Settings settings, CommandSpec command) {
+        Terminal terminal = Main.terminal(command);
+        new GitHubActions(terminal).report(run);
+        new ConsoleReport(terminal, RunOptions.isVerbose(command)).print(run);
+        terminal.out().flush();
         settings.reports().forEach(report -> report.write(run));
         return exitStatus(launch(run));
     }

@@ -10,6 +10,7 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** The command line's entry point. */
 @Command(
@@ -21,7 +22,13 @@ import picocli.CommandLine.Command;
         abbreviateSynopsis = true,
         usageHelpWidth = 110,
         versionProvider = Main.Version.class,
-        subcommands = {RunCommand.class, DemoCommand.class, ListCommand.class, ExplainCommand.class})
+        subcommands = {
+            RunCommand.class,
+            DemoCommand.class,
+            ListCommand.class,
+            ExplainCommand.class,
+            CompletionCommand.class
+        })
 public final class Main {
     static final int WRONG_USAGE = 2;
 
@@ -32,14 +39,24 @@ public final class Main {
         }
     }
 
-    private Main() {}
+    private final Terminal terminal;
 
-    public static void main(String[] args) {
-        System.exit(execute(utf8(FileDescriptor.out), utf8(FileDescriptor.err), args));
+    private Main(Terminal terminal) {
+        this.terminal = terminal;
     }
 
-    static int execute(PrintWriter out, PrintWriter err, String... args) {
-        CommandLine line = new CommandLine(new Main())
+    static Terminal terminal(CommandSpec command) {
+        return ((Main) command.root().userObject()).terminal;
+    }
+
+    public static void main(String[] args) {
+        System.exit(execute(Terminal.of(utf8(FileDescriptor.out), utf8(FileDescriptor.err)), args));
+    }
+
+    static int execute(Terminal terminal, String... args) {
+        PrintWriter out = terminal.out();
+        PrintWriter err = terminal.err();
+        CommandLine line = new CommandLine(new Main(terminal))
                 .setOut(out)
                 .setErr(err)
                 // A server's command may have an argument such as @scope/package.
@@ -53,6 +70,15 @@ public final class Main {
                     e.printStackTrace(err);
                     return refuse(err, "This is a defect of the kit, not of the server. Please report it.");
                 });
+        // In the annotation, every command would inherit this.
+        line.getCommandSpec()
+                .usageMessage()
+                .footer(
+                        "%nExamples:",
+                        "  mcp-conformance demo --fault digits-coerced",
+                        "  mcp-conformance run --html report.html -- node server.js",
+                        "  mcp-conformance run --config .vscode/mcp.json",
+                        "  mcp-conformance run --help");
         if (args.length == 0) {
             line.usage(err);
             return WRONG_USAGE;

@@ -1,15 +1,19 @@
 package dev.mcpconformance.internal.cli;
 
+import dev.mcpconformance.internal.result.CheckInfo;
+import dev.mcpconformance.internal.run.Catalogue;
 import dev.mcpconformance.internal.run.Option;
 import dev.mcpconformance.internal.run.Settings;
 import dev.mcpconformance.internal.run.ShellWords;
 import dev.mcpconformance.internal.spec.Kit;
+import dev.mcpconformance.internal.spec.Revision;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -17,13 +21,29 @@ import picocli.CommandLine.Model.OptionSpec;
 /** The flags for what to test and what to report. Core parses their values, as it does for system properties. */
 final class RunOptions implements CommandLine.IModelTransformer {
     /** These choose checks or files, and a rerun makes its own choice. */
-    private static final Set<Option> NOT_REPEATED =
-            EnumSet.of(Option.ONLY, Option.REVISION, Option.SEED, Option.JUNIT_XML, Option.JSON);
+    private static final Set<Option> NOT_REPEATED = EnumSet.of(
+            Option.ONLY,
+            Option.REVISION,
+            Option.SEED,
+            Option.JUNIT_XML,
+            Option.JSON,
+            Option.HTML,
+            Option.BASELINE,
+            Option.WRITE_BASELINE);
+
+    private static final String VERBOSE = "--verbose";
 
     @Override
     public CommandSpec transform(CommandSpec command) {
         Stream.of(Option.values()).map(RunOptions::flag).forEach(command::addOption);
-        return command;
+        return command.addOption(OptionSpec.builder(VERBOSE)
+                .type(boolean.class)
+                .description("Show every frame, and every result.")
+                .build());
+    }
+
+    static boolean isVerbose(CommandSpec command) {
+        return command.commandLine().getParseResult().hasMatchedOption(VERBOSE);
     }
 
     private static OptionSpec flag(Option option) {
@@ -58,6 +78,13 @@ final class RunOptions implements CommandLine.IModelTransformer {
             case STRICT -> toggle(option, "Turn warnings into failures.");
             case JUNIT_XML -> flag(option, "FILE", "Write the results as JUnit XML.");
             case JSON -> flag(option, "FILE", "Write the results as JSON.");
+            case HTML -> flag(option, "FILE", "Write the results as one self-contained HTML page.");
+            case BASELINE ->
+                flag(
+                        option,
+                        "FILE",
+                        "Excuse the failures that this file lists. An entry that now passes fails the run.");
+            case WRITE_BASELINE -> flag(option, "FILE", "List this run's failures in this file, and excuse them.");
         };
     }
 
@@ -66,8 +93,21 @@ final class RunOptions implements CommandLine.IModelTransformer {
                 .type(String[].class)
                 .arity("1")
                 .paramLabel(label)
+                .completionCandidates(candidates(option))
                 .description(description)
                 .build();
+    }
+
+    /** Lazy, so that only completion pays for it. Without any, the shell completes file names. */
+    private static @Nullable Iterable<String> candidates(Option option) {
+        return switch (option) {
+            case ONLY, SKIP ->
+                () -> Catalogue.selectable().stream().map(CheckInfo::id).iterator();
+            case REVISION ->
+                () -> Stream.concat(Stream.of(Revision.values()).map(Revision::date), Stream.of("all"))
+                        .iterator();
+            default -> null;
+        };
     }
 
     private static OptionSpec toggle(Option option, String description) {

@@ -8,13 +8,15 @@ import java.io.Writer;
 public enum ReportFormat {
     TEXT,
     JUNIT_XML,
-    JSON;
+    JSON,
+    HTML;
 
     void write(RunResult run, Writer out) throws IOException {
         switch (this) {
             case TEXT -> out.write(TextReport.full(run));
             case JUNIT_XML -> JunitXmlReport.write(run, out);
             case JSON -> JsonReport.write(run, out);
+            case HTML -> HtmlReport.write(run, out);
         }
     }
 }

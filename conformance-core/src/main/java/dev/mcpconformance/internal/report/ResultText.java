@@ -1,6 +1,7 @@
 package dev.mcpconformance.internal.report;
 
 import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.result.Result;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,15 +19,19 @@ public final class ResultText {
             return SafeText.of(headline(result) + (result.text().isEmpty() ? "" : ". " + result.text()));
         }
         List<String> lines = new ArrayList<>(List.of(headline(result)));
-        result.evidence()
-                .forEach(line -> lines.add(
-                        labelled(line.label(), line.text() + (line.note().isEmpty() ? "" : "     " + line.note()))));
+        result.evidence().forEach(line -> lines.add(of(line)));
         lines.add(labelled("cause", result.text()));
-        if (result.verdict() != Verdict.ERROR) {
+        if (result.verdict() != Verdict.ERROR && result.hasSource()) {
             lines.add(labelled("spec", result.specLink()));
         }
-        lines.add(labelled("rerun", result.rerun()));
+        if (!result.rerun().isEmpty()) {
+            lines.add(labelled("rerun", result.rerun()));
+        }
         return lines.stream().map(SafeText::of).collect(Collectors.joining("\n"));
+    }
+
+    public static String of(Evidence line) {
+        return SafeText.of(labelled(line.label(), line.text() + (line.note().isEmpty() ? "" : "     " + line.note())));
     }
 
     /** What a report gives as the message: a problem in full, the reason for a skip, or a note on a pass. */
@@ -35,10 +40,10 @@ public final class ResultText {
     }
 
     private static String headline(Result result) {
-        String subject = result.subject() == null ? "" : " (" + result.subject() + ")";
+
         String level = result.level().isEmpty() ? "" : result.level() + "  ";
-        return result.verdict().name() + " " + result.check().id() + subject + "  [" + result.revision() + ", "
-                + result.transport() + "]  " + level + result.check().title();
+        return result.verdict().name() + " " + result.label() + "  [" + result.revision() + ", " + result.transport()
+                + "]  " + level + result.check().title();
     }
 
     private static String labelled(String label, String text) {

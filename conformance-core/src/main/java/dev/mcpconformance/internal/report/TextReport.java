@@ -2,9 +2,12 @@ package dev.mcpconformance.internal.report;
 
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.result.Durations;
+import dev.mcpconformance.internal.result.Result;
 import dev.mcpconformance.internal.result.RunResult;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -29,18 +32,32 @@ public final class TextReport {
     }
 
     public static String summary(RunResult run) {
-        RunResult.Server server = run.server();
-        String name = server.name().isEmpty() ? server.target() : (server.name() + " " + server.version()).strip();
-        String revisions =
-                server.revisions().stream().map(revision -> ", " + revision).collect(Collectors.joining());
-        List<String> lines = new ArrayList<>(List.of("Server: " + name + " (" + server.transport() + revisions + ")"));
-        run.notes().forEach(note -> lines.add("Note: " + note));
-        lines.add(headline(run) + ": " + counts(run) + " in " + Durations.format(run.time()) + ". Seed " + run.seed()
-                + ".");
-        return lines.stream().map(line -> SafeText.of(line) + "\n").collect(Collectors.joining());
+        return String.join("\n", context(run)) + "\n" + lastLine(run) + "\n";
     }
 
-    private static String headline(RunResult run) {
+    /** The server, and the notes on coverage. */
+    public static List<String> context(RunResult run) {
+        RunResult.Server server = run.server();
+        String revisions =
+                server.revisions().stream().map(revision -> ", " + revision).collect(Collectors.joining());
+        List<String> lines =
+                new ArrayList<>(List.of("Server: " + serverName(run) + " (" + server.transport() + revisions + ")"));
+        run.notes().forEach(note -> lines.add("Note: " + note));
+        return lines.stream().map(SafeText::of).toList();
+    }
+
+    /** It holds none of the server's text. */
+    public static String lastLine(RunResult run) {
+        return headline(run) + ": " + counts(run) + " in " + Durations.format(run.time()) + ". Seed " + run.seed()
+                + ".";
+    }
+
+    static String serverName(RunResult run) {
+        RunResult.Server server = run.server();
+        return server.name().isEmpty() ? server.target() : (server.name() + " " + server.version()).strip();
+    }
+
+    static String headline(RunResult run) {
         return switch (run.exitStatus()) {
             case 0 -> "Passed";
             case 1 -> "Failed";
@@ -48,11 +65,21 @@ public final class TextReport {
         };
     }
 
-    private static String counts(RunResult run) {
-        return Stream.of(Verdict.ERROR, Verdict.FAIL, Verdict.WARN, Verdict.KNOWN, Verdict.PASS, Verdict.SKIP)
-                .filter(verdict -> run.count(verdict) > 0 || verdict == Verdict.FAIL || verdict == Verdict.PASS)
-                .map(verdict -> run.count(verdict) + " " + noun(verdict, run.count(verdict)))
-                .collect(Collectors.joining(", "));
+    static String counts(RunResult run) {
+        return counts(run.results(), Set.of(Verdict.FAIL, Verdict.PASS));
+    }
+
+    static String counts(List<Result> results, Set<Verdict> evenIfNone) {
+        StringJoiner counts = new StringJoiner(", ");
+        for (Verdict verdict : Urgency.VERDICTS) {
+            long count = results.stream()
+                    .filter(result -> result.verdict() == verdict)
+                    .count();
+            if (count > 0 || evenIfNone.contains(verdict)) {
+                counts.add(count + " " + noun(verdict, count));
+            }
+        }
+        return counts.toString();
     }
 
     private static String noun(Verdict verdict, long count) {

@@ -29,7 +29,21 @@ public record Result(
 
     /** Unique within a run. */
     public String name() {
-        return check.id() + (subject == null ? "" : " (" + subject + ")") + " [" + revision + ", " + transport + "]";
+        return label() + " [" + revision + ", " + transport + "]";
+    }
+
+    /** The check's id, and any subject. */
+    public String label() {
+        return check.id() + (subject == null ? "" : " (" + subject + ")");
+    }
+
+    public Result withVerdict(Verdict other) {
+        return new Result(check, revision, transport, other, level, subject, requirements, text, evidence, rerun, time);
+    }
+
+    /** False for what the specification does not speak of, such as a user's own test. */
+    public boolean hasSource() {
+        return !check.source().isEmpty();
     }
 
     public String specLink() {

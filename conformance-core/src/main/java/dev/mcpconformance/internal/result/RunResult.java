@@ -10,9 +10,21 @@ import java.util.List;
  * Everything that a run found.
  *
  * @param notes what the summary should say about coverage
+ * @param transcripts kept only for a report that shows them
  */
 public record RunResult(
-        Server server, long seed, List<Result> results, List<String> notes, Instant started, Duration time) {
+        Server server,
+        long seed,
+        List<Result> results,
+        List<String> notes,
+        Instant started,
+        Duration time,
+        List<Transcript> transcripts) {
+    public RunResult(
+            Server server, long seed, List<Result> results, List<String> notes, Instant started, Duration time) {
+        this(server, seed, results, notes, started, time, List.of());
+    }
+
     /**
      * The server that was tested.
      *
@@ -20,6 +32,10 @@ public record RunResult(
      * @param name what the server calls itself; empty if it never said
      */
     public record Server(String target, String transport, String name, String version, List<Revision> revisions) {}
+
+    public RunResult with(List<Result> otherResults, List<String> otherNotes) {
+        return new RunResult(server, seed, otherResults, List.copyOf(otherNotes), started, time, transcripts);
+    }
 
     public long count(Verdict verdict) {
         return results.stream().filter(result -> result.verdict() == verdict).count();

@@ -20,7 +20,9 @@ public final class Judge implements Observer {
     private final Map<String, Bench> benches = new HashMap<>();
     private final List<Observer> observers = new ArrayList<>();
 
-    public Judge(List<Rule> rules) {
+    /** The others see the same traffic, and judge nothing. */
+    public Judge(List<Rule> rules, Observer... others) {
+        observers.addAll(List.of(others));
         Terms terms = new Terms();
         observers.add(terms);
         for (Rule rule : rules) {

@@ -20,6 +20,10 @@ public final class Catalogue {
     static final CheckInfo NAMED_TOOL =
             CheckInfo.of("tools.named", "A named tool exists and succeeds").withSource("server/tools");
 
+    /** Appears only when it fails. */
+    static final CheckInfo BASELINE = CheckInfo.of("lifecycle.baseline", "The baseline lists nothing that now passes")
+            .withSource("");
+
     /** What a run needs. These appear only as errors, and cannot be selected. */
     public static final List<CheckInfo> PRECONDITIONS = List.of(START, LIMIT, COVERAGE, REQUESTED, NAMED_TOOL);
 
@@ -33,7 +37,8 @@ public final class Catalogue {
     }
 
     public static Optional<CheckInfo> find(String id) {
-        return Stream.concat(selectable().stream(), PRECONDITIONS.stream())
+        return Stream.of(selectable(), PRECONDITIONS, List.of(BASELINE))
+                .flatMap(List::stream)
                 .filter(check -> check.id().equalsIgnoreCase(id))
                 .findFirst();
     }

@@ -31,7 +31,10 @@ public enum Option {
     SEED((settings, text) -> settings.seed(whole(text))),
     STRICT((settings, text) -> settings.strict(isOn(text))),
     JUNIT_XML((settings, text) -> settings.report(ReportFormat.JUNIT_XML, Path.of(text))),
-    JSON((settings, text) -> settings.report(ReportFormat.JSON, Path.of(text)));
+    JSON((settings, text) -> settings.report(ReportFormat.JSON, Path.of(text))),
+    HTML((settings, text) -> settings.report(ReportFormat.HTML, Path.of(text))),
+    BASELINE((settings, text) -> settings.baseline(Path.of(text))),
+    WRITE_BASELINE((settings, text) -> settings.writeBaseline(Path.of(text)));
 
     private static final Pattern SIZE = Pattern.compile("(\\d{1,10})\\s*(?:([kmg])(?:i?b)?|b)?");
 

@@ -23,17 +23,21 @@ final class Plan {
     private static final int MOST_MISHAPS = 2;
 
     /** One step of one check. */
-    private record Task(Check.Step step, Probe probe, Tally tally) {}
+    private record Task(CheckInfo check, Check.Step step, Probe probe, Tally tally) {}
 
     private final Client client;
     private final Selection selection;
+    private final Recorder recorder;
     private final List<Task> tasks = new ArrayList<>();
     private final List<Outcome> outcomes = new ArrayList<>();
     private final Tally betweenChecks = new Tally();
     private final List<Finding> mishaps = new ArrayList<>();
 
-    Plan(Client client, Settings settings) {
+    private int done;
+
+    Plan(Client client, Settings settings, Recorder recorder) {
         this.client = client;
+        this.recorder = recorder;
         this.selection = settings.selection();
         for (Check check : Checks.ALL) {
             if (applies(check.info()) && selection.runs(check)) {
@@ -44,7 +48,7 @@ final class Plan {
                         tally,
                         new Random(31 * settings.seed() + check.info().id().hashCode()),
                         reported);
-                check.steps().forEach(step -> tasks.add(new Task(step, probe, tally)));
+                check.steps().forEach(step -> tasks.add(new Task(check.info(), step, probe, tally)));
                 if (reported) {
                     outcomes.add(new Outcome(check.info(), tally));
                 }
@@ -72,6 +76,7 @@ final class Plan {
                 .filter(rule -> applies(rule.info()) && selection.includes(rule.info()))
                 .forEach(rule -> outcomes.add(Outcome.of(rule, judges)));
         addErrors();
+        recorder.attributeTo(client.revision(), List.of());
         return outcomes;
     }
 
@@ -97,6 +102,8 @@ final class Plan {
     private void open(List<Task> openers) {
         AtomicBoolean shared = new AtomicBoolean();
         if (openers.size() > 1 && mishaps.size() < MOST_MISHAPS) {
+            recorder.attributeTo(
+                    client.revision(), openers.stream().map(Task::check).toList());
             guarded(betweenChecks, () -> shared.set(client.openShared(opening(openers))));
         }
         for (Task task : openers) {
@@ -113,6 +120,8 @@ final class Plan {
     }
 
     private void perform(Task task, Runnable preparation) {
+        recorder.progress().step(client.revision(), task.check(), done++, tasks.size());
+        recorder.attributeTo(client.revision(), List.of(task.check()));
         if (mishaps.size() >= MOST_MISHAPS) {
             task.tally().skipped("The run could not go on. " + mishaps.get(0).cause());
         } else if (!task.tally().hasFailed()) {

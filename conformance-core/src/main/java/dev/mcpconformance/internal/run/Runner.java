@@ -7,7 +7,6 @@ import dev.mcpconformance.internal.probe.Client;
 import dev.mcpconformance.internal.probe.Connector;
 import dev.mcpconformance.internal.probe.Scout;
 import dev.mcpconformance.internal.probe.Session;
-import dev.mcpconformance.internal.report.ReportFile;
 import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.result.RunResult;
@@ -27,6 +26,7 @@ import java.util.Set;
 public final class Runner {
     private final Target target;
     private final Settings settings;
+    private final Recorder recorder;
     private final Connector connector;
     private final Scout scout;
     private final Results results;
@@ -34,18 +34,27 @@ public final class Runner {
     private final Set<Revision> tested = EnumSet.noneOf(Revision.class);
     private JsonNode serverInfo = MissingNode.getInstance();
 
-    private Runner(Target target, Settings settings) {
+    private Runner(Target target, Settings settings, Progress progress) {
         this.target = target;
         this.settings = settings;
-        this.connector = new Connector(target, settings.limits(), () -> new Judge(Rules.ALL));
+        this.connector = new Connector(target, settings.limits(), this::judge);
         this.scout = new Scout(connector);
         this.results = new Results(target, connector::transport, settings);
+        this.recorder = new Recorder(settings, progress, results.secrets());
+    }
+
+    private Judge judge() {
+        return new Judge(Rules.ALL, recorder);
     }
 
     /** Whatever the server does ends up in the results. The caller writes the reports. */
     public static RunResult run(Target target, Settings settings) {
-        settings.reports().forEach(ReportFile::requireWritable);
-        return new Runner(target, settings).run();
+        return run(target, settings, Progress.NONE);
+    }
+
+    public static RunResult run(Target target, Settings settings, Progress progress) {
+        settings.requireUsableFiles();
+        return settings.baselines().applyTo(new Runner(target, settings, progress).run());
     }
 
     private RunResult run() {
@@ -82,7 +91,8 @@ public final class Runner {
                 results.all(),
                 notes.stream().map(secrets::mask).toList(),
                 started,
-                Durations.since(start));
+                Durations.since(start),
+                recorder.transcripts());
     }
 
     private void test(Session first) {
@@ -91,7 +101,7 @@ public final class Runner {
             serverInfo = first.serverInfo();
         }
         Client client = new Client(connector, scout, first, settings.tools());
-        results.add(first.revision(), new Plan(client, settings).run());
+        results.add(first.revision(), new Plan(client, settings, recorder).run());
         client.survey().tools().coverage().ifPresent(notes::add);
         notes.addAll(client.httpNotes());
     }

@@ -12,7 +12,10 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Everything about a run except its server. */
 public record Settings(
@@ -23,9 +26,16 @@ public record Settings(
         long seed,
         boolean strict,
         List<ReportFile> reports,
+        Baselines baselines,
         Rerun rerun) {
     /** One for the JVM, so that a build tool which reruns a failed test repeats the same ids. */
     private static final long DEFAULT_SEED = ThreadLocalRandom.current().nextLong(10_000, 100_000);
+
+    /** Called before a run, so that a bad path or baseline is refused at once. */
+    public void requireUsableFiles() {
+        reports.forEach(ReportFile::requireWritable);
+        baselines.requireUsable();
+    }
 
     /** Collects settings. A method that gets a bad value throws {@link IllegalArgumentException} with a message for users. */
     public static final class Builder {
@@ -46,6 +56,8 @@ public record Settings(
         private long seed = DEFAULT_SEED;
         private boolean strict;
         private final Map<ReportFormat, Path> reports = new EnumMap<>(ReportFormat.class);
+        private Optional<Path> baseline = Optional.empty();
+        private Optional<Path> newBaseline = Optional.empty();
         private Rerun rerun = Rerun::asSystemProperties;
 
         public void revisions(List<String> names) {
@@ -116,16 +128,27 @@ public record Settings(
             reports.put(format, file);
         }
 
+        public void baseline(Path file) {
+            baseline = Optional.of(file);
+        }
+
+        public void writeBaseline(Path file) {
+            newBaseline = Optional.of(file);
+        }
+
         public void rerun(Rerun writer) {
             rerun = writer;
         }
 
         public Settings build() {
-            if (reports.values().stream()
-                            .map(file -> file.toAbsolutePath().normalize())
-                            .distinct()
-                            .count()
-                    < reports.size()) {
+            Set<Path> written = reports.values().stream()
+                    .map(file -> file.toAbsolutePath().normalize())
+                    .collect(Collectors.toSet());
+            if (Stream.concat(baseline.stream(), newBaseline.stream())
+                    .anyMatch(file -> written.contains(file.toAbsolutePath().normalize()))) {
+                throw new IllegalArgumentException("A report would replace the baseline. Give each a file of its own.");
+            }
+            if (written.size() < reports.size()) {
                 throw new IllegalArgumentException("Two reports have the same path. Give each a file of its own.");
             }
             return new Settings(
@@ -145,6 +168,7 @@ public record Settings(
                     reports.entrySet().stream()
                             .map(report -> new ReportFile(report.getKey(), report.getValue()))
                             .toList(),
+                    new Baselines(baseline, newBaseline),
                     rerun);
         }
 

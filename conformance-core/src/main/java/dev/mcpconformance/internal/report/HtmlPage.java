@@ -1,0 +1,111 @@
+package dev.mcpconformance.internal.report;
+
+import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.result.Durations;
+import dev.mcpconformance.internal.result.Result;
+import dev.mcpconformance.internal.result.RunResult;
+import dev.mcpconformance.internal.result.Transcript;
+import dev.mcpconformance.internal.spec.Revision;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** What {@code report.mustache} shows. The template leaves out a part whose text is empty. */
+@SuppressWarnings("unused") // The template reads the components.
+record HtmlPage(
+        String headline,
+        Verdict verdict,
+        String counts,
+        String server,
+        List<String> context,
+        String timing,
+        List<Check> fixFirst,
+        Optional<Check> mostTelling,
+        AreaMatrix matrix,
+        List<Verdict> verdicts,
+        List<Check> checks) {
+    private static final int FIRST_FIXES = 5;
+
+    /** One result, and the traffic of its check. */
+    record Check(
+            String anchor,
+            Verdict verdict,
+            String name,
+            String area,
+            Revision revision,
+            String title,
+            boolean open,
+            List<MarkedLine> evidence,
+            String textLabel,
+            String text,
+            String level,
+            String spec,
+            String rerun,
+            Optional<Timeline> timeline,
+            String traffic,
+            List<MarkedLine> frames) {}
+
+    static HtmlPage of(RunResult run) {
+        List<Result> results = run.results().stream().sorted(Urgency.MOST_FIRST).toList();
+        List<Check> checks = IntStream.range(0, results.size())
+                .mapToObj(index -> check("check-" + index, results.get(index), run))
+                .toList();
+        return new HtmlPage(
+                TextReport.headline(run),
+                run.exitStatus() == 0 ? Verdict.PASS : Verdict.FAIL,
+                TextReport.counts(run),
+                SafeText.of(TextReport.serverName(run)),
+                TextReport.context(run),
+                "Started " + run.started().truncatedTo(ChronoUnit.SECONDS) + ", took " + Durations.format(run.time())
+                        + ". Seed " + run.seed() + ".",
+                Urgency.toFix(run).stream()
+                        .limit(FIRST_FIXES)
+                        .map(result -> checks.get(results.indexOf(result)))
+                        .toList(),
+                checks.stream()
+                        .filter(check -> check.timeline().isPresent())
+                        .max(Comparator.comparing(check -> check.timeline().orElseThrow(), Timeline.MORE_TELLING)),
+                AreaMatrix.of(run),
+                results.stream().map(Result::verdict).distinct().toList(),
+                checks);
+    }
+
+    private static Check check(String anchor, Result result, RunResult run) {
+        Optional<Transcript> transcript = run.transcripts().stream()
+                .filter(kept -> kept.check().equals(result.check().id())
+                        && kept.revision() == result.revision()
+                        && kept.exchanges() > 0)
+                .findFirst();
+        return new Check(
+                anchor,
+                result.verdict(),
+                SafeText.of(result.label()),
+                result.check().area(),
+                result.revision(),
+                SafeText.of(result.check().title()),
+                Urgency.needsAFix(result),
+                MarkedLine.withDifferingIds(result.evidence()),
+                result.isProblem() ? "cause" : "note",
+                SafeText.of(result.text()),
+                result.level(),
+                result.hasSource() ? result.specLink() : "",
+                SafeText.of(result.rerun()),
+                transcript
+                        .filter(kept -> result.check().area().equals("concurrency"))
+                        .flatMap(kept -> Timeline.of(kept.flights())),
+                transcript.map(HtmlPage::traffic).orElse(""),
+                transcript.stream()
+                        .flatMap(kept -> kept.frames().stream())
+                        .map(MarkedLine::plain)
+                        .toList());
+    }
+
+    private static String traffic(Transcript transcript) {
+        return transcript.exchanges() <= Transcript.KEPT_EXCHANGES
+                ? "The frames of this check:"
+                : "The last " + Transcript.KEPT_EXCHANGES + " of this check's " + transcript.exchanges()
+                        + " exchanges:";
+    }
+}

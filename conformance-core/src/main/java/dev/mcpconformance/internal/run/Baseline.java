@@ -1,0 +1,91 @@
+package dev.mcpconformance.internal.run;
+
+import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.result.Result;
+import dev.mcpconformance.internal.spec.Revision;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * Known failures, and the comments around them.
+ *
+ * @param header the comment lines at the top of the file
+ * @param footer the comment lines after the last entry
+ */
+record Baseline(List<String> header, List<Entry> entries, List<String> footer) {
+    static final Baseline EMPTY = new Baseline(List.of(), List.of(), List.of());
+
+    /**
+     * What a failure is known by. None of it depends on the seed.
+     *
+     * @param subject as reports show it; empty if there is none
+     */
+    record Key(String check, Revision revision, String transport, String subject) {
+        static final Comparator<Key> ORDER = Comparator.comparing(Key::check)
+                .thenComparing(Key::revision)
+                .thenComparing(Key::transport)
+                .thenComparing(Key::subject);
+
+        static Key of(Result result) {
+            return new Key(
+                    result.check().id(),
+                    result.revision(),
+                    result.transport(),
+                    Objects.requireNonNullElse(result.subject(), ""));
+        }
+
+        boolean isOfTheSameCheck(Key other) {
+            return check.equals(other.check) && revision == other.revision && transport.equals(other.transport);
+        }
+    }
+
+    /**
+     * One known failure.
+     *
+     * @param line where it stands in the file; 0 if it is new
+     * @param comments the lines above it
+     * @param remark the comment on its own line; may be empty
+     */
+    record Entry(Key key, boolean flaky, int line, List<String> comments, String remark) {}
+
+    boolean excuses(Result result) {
+        return result.verdict() == Verdict.FAIL
+                && entries.stream().map(Entry::key).anyMatch(Key.of(result)::equals);
+    }
+
+    /** The entries that this run shows to be fixed. One that warns is not, since it fails again under {@code --strict}. */
+    List<Entry> fixedIn(List<Result> results) {
+        return entries.stream()
+                .filter(entry -> !entry.flaky() && isFixed(entry.key(), results))
+                .toList();
+    }
+
+    private static boolean isFixed(Key key, List<Result> results) {
+        List<Result> ofCheck = results.stream()
+                .filter(result -> key.isOfTheSameCheck(Key.of(result)))
+                .toList();
+        return !ofCheck.isEmpty()
+                && ofCheck.stream()
+                        .noneMatch(result -> result.verdict() == Verdict.SKIP
+                                || result.verdict() == Verdict.ERROR
+                                || (result.isProblem() && Key.of(result).equals(key)));
+    }
+
+    /** With the new failures, and without the fixed ones. The comments above those move to the end, where they describe no other entry. */
+    Baseline updatedBy(List<Result> results) {
+        List<Entry> fixed = fixedIn(results);
+        Stream<Entry> kept = entries.stream().filter(entry -> !fixed.contains(entry));
+        Stream<Entry> added = results.stream()
+                .filter(result -> result.verdict() == Verdict.FAIL && !excuses(result))
+                .map(result -> new Entry(Key.of(result), false, 0, List.of(), ""));
+        return new Baseline(
+                header,
+                Stream.concat(kept, added)
+                        .sorted(Comparator.comparing(Entry::key, Key.ORDER))
+                        .toList(),
+                Stream.concat(fixed.stream().flatMap(entry -> entry.comments().stream()), footer.stream())
+                        .toList());
+    }
+}

@@ -1,0 +1,20 @@
+package dev.mcpconformance.internal.run;
+
+import dev.mcpconformance.internal.result.CheckInfo;
+import dev.mcpconformance.internal.result.Evidence;
+import dev.mcpconformance.internal.spec.Revision;
+
+/** Is told how a run goes, on the thread that runs it. */
+public interface Progress {
+    Progress NONE = new Progress() {};
+
+    /** A check takes a step, with so many of the revision's steps done. */
+    default void step(Revision revision, CheckInfo check, int done, int total) {}
+
+    default boolean wantsFrames() {
+        return false;
+    }
+
+    /** A frame that was sent or received, masked and not yet escaped. */
+    default void frame(Evidence frame) {}
+}
