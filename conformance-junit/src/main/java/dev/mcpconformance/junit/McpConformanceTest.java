@@ -13,10 +13,12 @@ import dev.mcpconformance.internal.report.TextReport;
 import dev.mcpconformance.internal.result.RunResult;
 import dev.mcpconformance.internal.run.Runner;
 import dev.mcpconformance.internal.run.Settings;
+import dev.mcpconformance.internal.transport.Target;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
  * Tests an MCP server, with one dynamic test for each check and revision.
@@ -31,7 +33,10 @@ import org.junit.jupiter.api.TestFactory;
  *
  * <p>Build tools hide skips and passing output, so the run also prints its summary, and writes its full report under
  * {@code target/mcp-conformance} ({@code build/mcp-conformance} with Gradle).
+ *
+ * <p>A test of your own can take a {@link McpConnection} as a parameter.
  */
+@ExtendWith(OwnConnections.class)
 public abstract class McpConformanceTest {
     protected McpConformanceTest() {}
 
@@ -53,9 +58,13 @@ public abstract class McpConformanceTest {
         builder.report(ReportFormat.TEXT, fullReport);
         Settings settings = builder.build();
 
-        RunResult run = Runner.run(Facades.behind(requireNonNull(server(), "server() returned null")), settings);
+        RunResult run = Runner.run(target(), settings);
         System.out.print(TextReport.summary(run) + "Full report: " + fullReport + "\n");
         settings.reports().forEach(report -> report.write(run));
         return DynamicTests.of(run, warning -> System.out.println(ResultText.of(warning)));
+    }
+
+    final Target target() {
+        return Facades.behind(requireNonNull(server(), "server() returned null"));
     }
 }

@@ -14,6 +14,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** Finds the revisions that a server speaks, and hands over an open session for each. It reports those that do not open. */
@@ -41,9 +42,13 @@ final class Discovery {
 
     /** The older era goes first, because some of its servers exit on {@code server/discover}. */
     void run() {
+        runUntil(() -> false);
+    }
+
+    void runUntil(BooleanSupplier enough) {
         for (Era era : Era.values()) {
             for (Revision offer : settings.revisions().offersIn(era)) {
-                if (!spoken.contains(offer) && !scout.foundSilence()) {
+                if (!spoken.contains(offer) && !scout.foundSilence() && !enough.getAsBoolean()) {
                     revision = offer;
                     offer(offer);
                 }

@@ -103,7 +103,7 @@ public final class Results {
                 revision,
                 transport.get().toString(),
                 settings.strict() && finding.verdict() == Verdict.WARN ? Verdict.FAIL : finding.verdict(),
-                level(finding.verdict(), requirements),
+                outcome.check().source().isEmpty() ? "" : level(finding.verdict(), requirements),
                 subject == null ? null : secrets.mask(subject),
                 requirements,
                 secrets.mask(finding.cause()),

@@ -18,13 +18,17 @@ public final class Selection {
     }
 
     public boolean includes(CheckInfo check) {
-        return (only.isEmpty() || matches(only, check)) && !matches(skip, check);
+        return (only.isEmpty() || matches(only, check)) && !skips(check);
+    }
+
+    boolean skips(CheckInfo check) {
+        return matches(skip, check);
     }
 
     /** Whether the check runs, for its own sake or to feed a selected rule. One that was skipped never does. */
     boolean runs(Check check) {
         return includes(check.info())
-                || (!matches(skip, check.info())
+                || (!skips(check.info())
                         && Rules.ALL.stream()
                                 .anyMatch(rule -> includes(rule.info())
                                         && check.info().id().startsWith(rule.feeders())));

@@ -1,0 +1,91 @@
+package dev.mcpconformance.internal.junit;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.IntNode;
+import dev.mcpconformance.internal.diagnosis.Exhibits;
+import dev.mcpconformance.internal.diagnosis.Faults;
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.run.Conversation;
+import dev.mcpconformance.internal.wire.Excerpts;
+import dev.mcpconformance.internal.wire.Id;
+import dev.mcpconformance.internal.wire.Json;
+import dev.mcpconformance.internal.wire.JsonReader;
+import dev.mcpconformance.internal.wire.Message;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** What a user's own test can expect of one exchange. Where the kit has its own words for a fault, a failure has those. */
+public record Expectations(Conversation conversation, Exchange exchange) {
+    /** In a payload, unlike in an id, 5 and 5.0 are the same number. */
+    private static final Comparator<JsonNode> BY_VALUE = (one, other) -> one.isNumber() && other.isNumber()
+            ? one.decimalValue().compareTo(other.decimalValue())
+            : Boolean.compare(true, one.equals(other));
+
+    public Message reply() {
+        Optional<Message> reply = conversation.awaitReply(exchange);
+        if (reply.isEmpty()) {
+            fail(() -> Faults.silence(exchange), "A reply was expected, and none came.");
+        }
+        return reply.orElseThrow();
+    }
+
+    public void expectSameId() {
+        Id echoed = reply().id();
+        if (!echoed.equals(exchange.id())) {
+            fail(
+                    () -> Faults.changedId(exchange),
+                    "The reply's id is " + echoed.describe() + ", and the one that was sent is "
+                            + exchange.id().describe() + ".");
+        }
+    }
+
+    public void expectErrorCode(int code) {
+        Message reply = reply();
+        JsonNode actual = reply.error().path("code");
+        if (BY_VALUE.compare(actual, IntNode.valueOf(code)) != 0) {
+            fail(
+                    Optional::empty,
+                    "The error code " + code + " was expected, and "
+                            + (reply.isError() ? "it is " + Json.describe(actual) : "the reply is no error") + ".");
+        }
+    }
+
+    public void expectJsonAt(String pointer, String json) {
+        JsonPointer place = JsonPointer.compile(pointer);
+        JsonNode expected = JsonReader.DEFAULT
+                .tryRead(json)
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "The expected value is not JSON. A string needs its quotes: " + Json.quote(json)));
+        JsonNode actual = reply().json().at(place);
+        if (!expected.equals(BY_VALUE, actual)) {
+            fail(
+                    Optional::empty,
+                    Excerpts.of(expected) + " was expected at " + pointer + ", and there is "
+                            + (actual.isMissingNode() ? "nothing" : Excerpts.of(actual)) + ".");
+        }
+    }
+
+    public void expectSilence() {
+        Exchange fence = conversation.awaitSilence(exchange);
+        if (exchange.isAnswered()) {
+            fail(
+                    () -> exchange.kind() == Exchange.Kind.NOTIFICATION
+                            ? Faults.answeredNotification(exchange)
+                            : Optional.empty(),
+                    "No reply was expected, and one came.");
+        }
+        if (!fence.isAnswered()) {
+            fail(
+                    () -> Faults.stoppedAfter(exchange, fence, "this frame"),
+                    "No reply came, but neither did one to the next request.");
+        }
+    }
+
+    private void fail(Supplier<Optional<Finding>> diagnosis, String otherwise) {
+        Problems.raise(conversation.fail(
+                () -> diagnosis.get().orElseGet(() -> Finding.fail(otherwise, Exhibits.of(exchange)))));
+    }
+}

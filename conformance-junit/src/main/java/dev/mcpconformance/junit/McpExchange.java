@@ -1,0 +1,26 @@
+package dev.mcpconformance.junit;
+
+import dev.mcpconformance.internal.junit.Expectations;
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.run.Conversation;
+import dev.mcpconformance.internal.wire.Json;
+import org.assertj.core.api.AssertProvider;
+
+/** Something that was sent, and what comes of it. Give it to AssertJ's {@code assertThat}. */
+public final class McpExchange implements AssertProvider<McpExchangeAssert> {
+    final Expectations expectations;
+
+    McpExchange(Conversation conversation, Exchange exchange) {
+        this.expectations = new Expectations(conversation, exchange);
+    }
+
+    /** Waits for the reply, and returns its JSON text. The test fails if none comes. */
+    public String reply() {
+        return Json.write(expectations.reply().json());
+    }
+
+    @Override
+    public McpExchangeAssert assertThat() {
+        return new McpExchangeAssert(this);
+    }
+}
