@@ -27,14 +27,15 @@ class ArchitectureTest {
             entry("spec", ""),
             entry("result", "spec"),
             entry("wire", ""),
-            entry("transport", "spec wire"),
+            entry("recording", "spec wire"),
+            entry("transport", "recording spec wire"),
             entry("ledger", "spec wire"),
             entry("diagnosis", "result wire ledger"),
             entry("rules", "spec result wire ledger diagnosis"),
-            entry("probe", "spec result wire transport ledger diagnosis"),
+            entry("probe", "recording spec result wire transport ledger diagnosis"),
             entry("checks", "spec result wire transport ledger diagnosis probe"),
             entry("report", "spec result"),
-            entry("run", "spec result wire transport ledger diagnosis rules probe checks report"),
+            entry("run", "recording spec result wire transport ledger diagnosis rules probe checks report"),
             entry("api", "run"));
 
     @Test

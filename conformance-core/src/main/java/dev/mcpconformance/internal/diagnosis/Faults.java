@@ -34,7 +34,10 @@ public final class Faults {
                 ? " was left out of the reply. "
                 : " came back as " + reply.id().describe() + ". ";
         String cause = sent + outcome + changed.change().advice();
-        return Optional.of(Finding.of(request.isOdd() ? Verdict.WARN : Verdict.FAIL, cause, Exhibits.of(request))
+        return Optional.of(Finding.of(
+                        request.isOdd() ? Verdict.WARN : Verdict.FAIL,
+                        cause,
+                        Exhibits.join(Exhibits.of(request), Effects.ofChangedId(request.id(), reply)))
                 .telling(idStory(request, changed.change().name().toLowerCase(Locale.ROOT)))
                 .asSymptomOf(isOpening(request) ? "id-of-opening" : "")
                 .breaking(reply.isError() ? "id.echo-error" : "id.echo"));
@@ -150,7 +153,7 @@ public final class Faults {
                                         + (notification.latency().compareTo(LATE) > 0
                                                 ? " This reply came late, so an earlier notification may have drawn it."
                                                 : ""),
-                                Exhibits.of(notification))
+                                Exhibits.join(Exhibits.of(notification), Effects.ofExtraReply(reply)))
                         .telling("notification-answered")
                         .breaking("notification.no-reply"));
     }

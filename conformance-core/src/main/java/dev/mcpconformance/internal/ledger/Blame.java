@@ -7,6 +7,7 @@ import dev.mcpconformance.internal.wire.Message;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Finds what most likely drew a reply that no open request accounts for. */
 final class Blame {
@@ -51,10 +52,7 @@ final class Blame {
         Message reply = orphan.reply();
         Optional<Exchange> copied = history.newestFirst()
                 .filter(exchange -> exchange.kind() == Exchange.Kind.REQUEST && orphan.follows(exchange))
-                .filter(exchange -> exchange.reply()
-                        .filter(first -> Arrays.equals(
-                                first.frame().bytes(), reply.frame().bytes()))
-                        .isPresent())
+                .filter(exchange -> repeats(reply, exchange))
                 .findFirst();
         Optional<Exchange> repeated = copied.or(() -> garbledRequest(orphan));
         if (repeated.isPresent()) {
@@ -75,6 +73,29 @@ final class Blame {
                         .isEmpty())
                 .findFirst();
         return named.or(() -> nearest).or(() -> sameId);
+    }
+
+    /** The oldest of these open requests that the orphan is more likely to answer than it is to have another cause. */
+    Optional<Exchange> claimant(Orphan orphan, Stream<Exchange> requests) {
+        List<Exchange> earlier = requests.filter(orphan::follows).toList();
+        Optional<Exchange> rival = earlier.isEmpty() ? Optional.empty() : cause(orphan);
+        return earlier.stream()
+                .filter(request -> rival.filter(other -> isLikelier(other, request, orphan.reply()))
+                        .isEmpty())
+                .findFirst();
+    }
+
+    private static boolean isLikelier(Exchange rival, Exchange request, Message reply) {
+        return rival.kind() == Exchange.Kind.REQUEST
+                ? repeats(reply, rival) && request.waited().isEmpty()
+                : rival.number() > request.number() || names(reply, rival);
+    }
+
+    private static boolean repeats(Message reply, Exchange exchange) {
+        return exchange.reply()
+                .filter(first ->
+                        Arrays.equals(first.frame().bytes(), reply.frame().bytes()))
+                .isPresent();
     }
 
     /** A server that cuts a request into pieces refuses each of them. */

@@ -43,6 +43,8 @@ public final class Exchange {
     private @Nullable Duration waited;
     private boolean cancelled;
     private boolean claimed;
+    private boolean sharesItsId;
+    private boolean forgotten;
     private @Nullable Fate fate;
     private @Nullable HttpExchange http;
 
@@ -146,6 +148,17 @@ public final class Exchange {
         this.waited = waited;
     }
 
+    /** The same, for a real client. If it then cancelled the request, that was the end of its patience and excuses nothing. */
+    public void abandon(Duration waited) {
+        giveUp(waited);
+        cancelled = false;
+    }
+
+    /** Whether the client sent it while another request with this id was open. */
+    public boolean sharesItsId() {
+        return sharesItsId;
+    }
+
     public Optional<Duration> waited() {
         return Optional.ofNullable(waited);
     }
@@ -211,6 +224,18 @@ public final class Exchange {
 
     void travelsBy(HttpExchange http) {
         this.http = http;
+    }
+
+    void shareId() {
+        sharesItsId = true;
+    }
+
+    void forget() {
+        forgotten = true;
+    }
+
+    boolean isForgotten() {
+        return forgotten;
     }
 
     void seal(Fate fate) {

@@ -9,6 +9,7 @@ import dev.mcpconformance.internal.wire.HttpRequest;
 import dev.mcpconformance.internal.wire.Id;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
@@ -44,6 +45,10 @@ public final class Ledger {
     private final Blame blame = new Blame(history);
     private final HttpTraffic traffic;
     private final Map<Id, Exchange> open = new LinkedHashMap<>();
+
+    /** Requests that the client sent while another with their id was open. Each is open in its turn. */
+    private final List<Exchange> twins = new ArrayList<>();
+
     private final Set<Id> serverRequests = new HashSet<>();
     private final Deque<Orphan> orphans = new ArrayDeque<>();
 
@@ -59,6 +64,7 @@ public final class Ledger {
     private @Nullable Frame lastOddInput;
     private long inputEndedNanos = Long.MAX_VALUE;
     private Event.@Nullable Ended ending;
+    private Predicate<Exchange> adoptsLate = request -> false;
 
     public Ledger(Observer observer, long transcriptBytes) {
         this.observer = observer;
@@ -71,10 +77,10 @@ public final class Ledger {
     }
 
     /** Enters a request that a check has made, with any message in it, before the transport tells of it. */
-    public HttpExchange sent(HttpRequest request) {
+    public HttpExchange sent(HttpRequest request, long nanos) {
         request.body()
                 .ifPresent(frame -> sent(frame, request.isOnTrial() ? Exchange.Kind.TRIAL : kindOf(frame.json())));
-        return traffic.track(request, System.nanoTime());
+        return traffic.track(request, nanos);
     }
 
     public void http(HttpEvent event) {
@@ -96,7 +102,7 @@ public final class Ledger {
         Exchange exchange = new Exchange(frame, kind, sentCount++, lastRequestId, lastOddInput, inCompany);
         history.add(exchange);
         if (exchange.kind() == Exchange.Kind.REQUEST) {
-            open.put(exchange.id(), exchange);
+            open(exchange);
             lastRequestId = exchange.id();
         } else if (exchange.method().equals("notifications/cancelled")) {
             Optional.ofNullable(open.get(Id.from(exchange.params().path("requestId"))))
@@ -108,6 +114,44 @@ public final class Ledger {
         observer.sent(exchange);
         hold(frame);
         return exchange;
+    }
+
+    private void open(Exchange request) {
+        Exchange namesake = open.get(request.id());
+        if (namesake == null
+                || namesake.isCancelled()
+                || namesake.isCutOff()
+                || namesake.waited().isPresent()) {
+            open.put(request.id(), request);
+        } else {
+            request.shareId();
+            twins.add(request);
+        }
+    }
+
+    /** Returns whether it was open. */
+    private boolean shut(Exchange request) {
+        if (!open.remove(request.id(), request)) {
+            return twins.remove(request);
+        }
+        twins.stream()
+                .filter(twin -> twin.id().equals(request.id()))
+                .findFirst()
+                .ifPresent(twin -> {
+                    twins.remove(twin);
+                    open.put(twin.id(), twin);
+                });
+        return true;
+    }
+
+    public boolean isOpen(Id id) {
+        return open.containsKey(id);
+    }
+
+    /** Lets a request leave the ledger without a reply, so that a recording of very many takes bounded room. */
+    public void forget(Exchange request) {
+        shut(request);
+        request.forget();
     }
 
     private Exchange.Kind kindOf(JsonNode json) {
@@ -229,13 +273,15 @@ public final class Ledger {
         if (exchange.sent().equals(unacknowledged)) {
             unacknowledged = null;
         }
-        if (open.remove(exchange.id(), exchange)) {
+        if (shut(exchange)) {
             progress++;
             newestAnswered = Math.max(newestAnswered, exchange.number());
         }
+        observer.paired(exchange, reply);
     }
 
     private void keepOrphan(Message reply) {
+        observer.orphaned(reply);
         orphans.add(new Orphan(reply, sentCount));
         orphanBytes += reply.frame().size();
         while (orphans.size() > MOST_ORPHANS || (orphanBytes > transcriptBytes && orphans.size() > 1)) {
@@ -279,6 +325,11 @@ public final class Ledger {
         adopt(requests, (request, orphan) -> true);
     }
 
+    /** For a recording, whose client adopts nothing: an orphan that must be explained may go to such an open request. */
+    public void adoptOrphansLate(Predicate<Exchange> awaited) {
+        adoptsLate = awaited;
+    }
+
     private void adopt(Collection<Exchange> requests, BiPredicate<Exchange, Orphan> fits) {
         for (Exchange request : requests) {
             if (request.kind() == Exchange.Kind.REQUEST && !request.isAnswered()) {
@@ -295,8 +346,8 @@ public final class Ledger {
         return ignoredValidRequest;
     }
 
-    public void inputEnded() {
-        inputEndedNanos = Math.min(inputEndedNanos, System.nanoTime());
+    public void inputEnded(long nanos) {
+        inputEndedNanos = Math.min(inputEndedNanos, nanos);
     }
 
     public void ended(Event.Ended ending) {
@@ -304,8 +355,8 @@ public final class Ledger {
     }
 
     /** Gives every exchange its fate. */
-    public void close() {
-        traffic.close(ending == null ? System.nanoTime() : ending.nanos());
+    public void close(long nanos) {
+        traffic.close(ending == null ? nanos : ending.nanos());
         Event.Ended death = death();
         if (death != null && open.values().stream().allMatch(Exchange::isCancelled)) {
             history.newestFirst().findFirst().ifPresent(last -> observer.quit(death, last));
@@ -333,9 +384,13 @@ public final class Ledger {
         }
         Optional<Exchange> misjudged =
                 history.withId(reply.id()).filter(Exchange::hasChangedId).filter(orphan::follows);
+        Optional<Exchange> claimant =
+                blame.claimant(orphan, open.values().stream().filter(adoptsLate));
         if (misjudged.isPresent()) {
             explain(new Orphan(
                     misjudged.get().replaceReply(reply), misjudged.get().number() + 1));
+        } else if (claimant.isPresent()) {
+            pair(claimant.get(), reply);
         } else {
             blame.cause(orphan)
                     .filter(cause -> !strayIds.contains(reply.id()))
@@ -380,6 +435,7 @@ public final class Ledger {
     /** What was no request may still draw a reply while it is recent. */
     private boolean isSettled(Exchange exchange) {
         return exchange.isAnswered()
+                || exchange.isForgotten()
                 || ((exchange.isCutOff() || exchange.kind() != Exchange.Kind.REQUEST)
                         && sentCount - exchange.number() > RECENT);
     }
@@ -398,7 +454,7 @@ public final class Ledger {
         }
         for (Exchange exchange : history.remove(leaves)) {
             exchange.seal(fate(exchange, changes.get(exchange)));
-            open.remove(exchange.id(), exchange);
+            shut(exchange);
             observer.settled(exchange);
         }
     }

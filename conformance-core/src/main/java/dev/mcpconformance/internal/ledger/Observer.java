@@ -11,6 +11,12 @@ public interface Observer {
 
     default void received(Frame frame) {}
 
+    /** The reply is taken for this exchange's, at least for now. */
+    default void paired(Exchange exchange, Message reply) {}
+
+    /** The reply fits nothing yet. It is explained later. */
+    default void orphaned(Message reply) {}
+
     /** The exchange has its fate, and all the replies that it will get. */
     default void settled(Exchange exchange) {}
 

@@ -4,6 +4,7 @@ import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.ledger.Ledger;
 import dev.mcpconformance.internal.ledger.Observer;
+import dev.mcpconformance.internal.recording.Fact;
 import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.transport.Delivery;
@@ -79,7 +80,7 @@ public final class Connection {
     }
 
     HttpExchange send(HttpRequest request) {
-        HttpExchange http = ledger.sent(request);
+        HttpExchange http = ledger.sent(request, System.nanoTime());
         overHttp().orElseThrow().send(request);
         return http;
     }
@@ -301,7 +302,8 @@ public final class Connection {
 
     /** Closes the server's input, and tells whether the server ended in time. */
     boolean endInput(Duration grace) {
-        ledger.inputEnded();
+        ledger.inputEnded(System.nanoTime());
+        inbox.track().ifPresent(track -> track.note(new Fact.HungUp("closed the server's input")));
         transport.endInput();
         idle(grace);
         if (isAlive() && !busy) {
@@ -323,7 +325,7 @@ public final class Connection {
             drain(() -> idle(AFTER_THE_KILL));
             inbox.abandon();
         }
-        ledger.close();
+        ledger.close(System.nanoTime());
         if (ledger.ignoredValidRequest()) {
             connector.noteIgnoredRequest();
         }

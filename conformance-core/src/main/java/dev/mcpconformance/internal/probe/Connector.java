@@ -1,6 +1,7 @@
 package dev.mcpconformance.internal.probe;
 
 import dev.mcpconformance.internal.ledger.Observer;
+import dev.mcpconformance.internal.recording.RecordingWriter;
 import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.transport.Inbox;
@@ -13,6 +14,7 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,7 @@ public final class Connector implements AutoCloseable {
 
     private final Supplier<Observer> observers;
     private final List<Connection> current = new ArrayList<>();
+    private Optional<RecordingWriter> recording = Optional.empty();
     private @Nullable Duration startup;
     private boolean changesIds;
     private boolean lingers;
@@ -44,6 +47,11 @@ public final class Connector implements AutoCloseable {
         this.observers = observers;
     }
 
+    /** Records the connections that are opened from now on. */
+    public void recordTo(RecordingWriter writer) {
+        recording = Optional.of(writer);
+    }
+
     Connection open() {
         closeConnections();
         return openBeside();
@@ -51,7 +59,7 @@ public final class Connector implements AutoCloseable {
 
     /** Leaves the others open, which only a server over HTTP allows. */
     Connection openBeside() {
-        Inbox inbox = new Inbox();
+        Inbox inbox = new Inbox(recording.map(RecordingWriter::newConnection));
         try {
             Connection connection = new Connection(this, site.connect(inbox), inbox, observers.get());
             current.add(connection);

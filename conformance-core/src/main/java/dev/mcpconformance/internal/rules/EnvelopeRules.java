@@ -3,6 +3,9 @@ package dev.mcpconformance.internal.rules;
 import static dev.mcpconformance.internal.rules.Rule.rule;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcpconformance.internal.diagnosis.Effects;
+import dev.mcpconformance.internal.diagnosis.Exhibits;
+import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.wire.Json;
 import dev.mcpconformance.internal.wire.Message;
@@ -19,10 +22,10 @@ final class EnvelopeRules {
                     .onMessages(message -> true, (message, bench) -> {
                         JsonNode version = message.json().path("jsonrpc");
                         if (!"2.0".equals(version.textValue())) {
-                            bench.fail(
-                                    message,
+                            bench.report(Finding.fail(
                                     "jsonrpc is " + Json.describe(version)
-                                            + ". It must be exactly the string \"2.0\", on every message.");
+                                            + ". It must be exactly the string \"2.0\", on every message.",
+                                    Exhibits.join(bench.terms().exhibits(message), Effects.ofWrongVersion(message))));
                         }
                     }),
             rule("message.unique-members", "No member of the envelope appears twice")

@@ -3,6 +3,7 @@ package dev.mcpconformance.internal.rules;
 import static dev.mcpconformance.internal.rules.Rule.rule;
 
 import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.diagnosis.Effects;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
 import dev.mcpconformance.internal.ledger.Exchange;
@@ -59,7 +60,9 @@ final class PairingRules {
         return Optional.of(Finding.fail(
                 "One " + request.method()
                         + " request got more than one reply. Send a result or an error, once, and return.",
-                Exhibits.of(request)));
+                Exhibits.join(
+                        Exhibits.of(request),
+                        Effects.ofExtraReply(request.replies().get(1)))));
     }
 
     private record Unsolicited(Bench bench) implements Observer {
@@ -81,7 +84,7 @@ final class PairingRules {
                             "This reply answers nothing: its id is "
                                     + reply.id().describe()
                                     + ", which was never sent. Reply only to requests, and send anything else as a notification.",
-                            List.of(Exhibits.received(reply.frame())))
+                            Exhibits.join(List.of(Exhibits.received(reply.frame())), Effects.ofExtraReply(reply)))
                     .telling("id/stray"));
         }
     }

@@ -5,6 +5,7 @@ import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.result.Evidence;
+import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.MetaKey;
 import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.wire.Frame;
@@ -46,11 +47,18 @@ final class Terms implements Observer {
     @Override
     public void received(Frame frame) {
         for (Message message : frame.messages()) {
-            if (serverCapabilities == null && message.result().has("capabilities")) {
+            // A real client may go on to initialize after a server/discover that was answered too late.
+            boolean opens =
+                    serverCapabilities == null || (message.result().has("protocolVersion") && !isHandshakeEra());
+            if (opens && message.result().has("capabilities")) {
                 serverCapabilities = message.result().path("capabilities");
                 Revision.of(message.result().path("protocolVersion").asText()).ifPresent(agreed -> revision = agreed);
             }
         }
+    }
+
+    private boolean isHandshakeEra() {
+        return revision != null && revision.era() == Era.HANDSHAKE;
     }
 
     Optional<Revision> revision() {

@@ -11,12 +11,12 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Puts into words what stopped a run or a check. None of it is the server's failure. */
-final class Mishaps {
+public final class Mishaps {
     private static final int STACK_LINES = 6;
 
     private Mishaps() {}
 
-    static Finding explain(Throwable thrown) {
+    public static Finding explain(Throwable thrown) {
         String message = String.valueOf(thrown.getMessage());
         if (thrown instanceof Unreachable absence) {
             List<Evidence> received =

@@ -2,6 +2,7 @@ package dev.mcpconformance.internal.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mcpconformance.internal.transport.Target;
 import dev.mcpconformance.internal.wire.Json;
 import java.net.URLEncoder;
 import java.util.ArrayList;
@@ -66,6 +67,15 @@ public final class Secrets {
             }
         }
         return new Secrets(values.stream());
+    }
+
+    public static Secrets of(Target target) {
+        return of(target.environment(), target.description(), target.credentials());
+    }
+
+    /** Each secret in each way that it may be written, longest first. */
+    public List<String> forms() {
+        return forms;
     }
 
     private static boolean looksSecret(String name) {

@@ -8,7 +8,7 @@ import java.util.concurrent.TimeUnit;
 public final class Daemons {
     private Daemons() {}
 
-    static Thread start(String job, Runnable work) {
+    public static Thread start(String job, Runnable work) {
         Thread thread = create(job, work);
         thread.start();
         return thread;

@@ -1,8 +1,10 @@
 package dev.mcpconformance.internal.transport;
 
+import dev.mcpconformance.internal.recording.Track;
 import dev.mcpconformance.internal.wire.Event;
 import dev.mcpconformance.internal.wire.HttpEvent;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
@@ -16,9 +18,22 @@ public final class Inbox {
 
     private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
     private final Semaphore room = new Semaphore(BUDGET);
+    private final Optional<Track> track;
     private volatile boolean abandoned;
 
+    public Inbox(Optional<Track> track) {
+        this.track = track;
+    }
+
+    /** Where the transport records this connection's bytes, if the run is recorded. */
+    public Optional<Track> track() {
+        return track;
+    }
+
     public void put(Event event) {
+        if (event instanceof Event.Ended ended) {
+            track.ifPresent(recorded -> recorded.ended(ended));
+        }
         if (!abandoned) {
             room.acquireUninterruptibly(cost(event));
             events.add(event);

@@ -19,13 +19,14 @@ import org.jspecify.annotations.Nullable;
  * Cuts a byte stream into frames, one to a line. It also recognises the usual wrong framings and marks their frames, so
  * that one rule can name the fault while the other checks go on.
  */
-final class LineFramer {
+public final class LineFramer {
     private static final Pattern LENGTH_HEADER = Pattern.compile("(?i)content-length:\\s*(\\d{1,9})\\s*");
     private static final Pattern OPENS_JSON = Pattern.compile("\\s*(\\{\\s*(\".*)?|\\[\\s*(\\{.*)?)", Pattern.DOTALL);
     private static final int MOST_FALSE_STARTS = 8;
 
     private final JsonReader json;
     private final Consumer<Frame> frames;
+    private final boolean mendsLines;
     private ByteArrayOutputStream line = new ByteArrayOutputStream();
 
     /** The lines so far of a value that spreads over several. */
@@ -36,19 +37,29 @@ final class LineFramer {
     private boolean inBody;
     private boolean justAfterBody;
 
-    LineFramer(JsonReader json, Consumer<Frame> frames) {
-        this.json = json;
-        this.frames = frames;
+    public LineFramer(JsonReader json, Consumer<Frame> frames) {
+        this(json, frames, true);
     }
 
-    void accept(byte[] chunk, int length) {
+    private LineFramer(JsonReader json, Consumer<Frame> frames, boolean mendsLines) {
+        this.json = json;
+        this.frames = frames;
+        this.mendsLines = mendsLines;
+    }
+
+    /** For what a client sent. It neither joins nor splits lines, since a server answers each as it is. */
+    public static LineFramer ofInput(JsonReader json, Consumer<Frame> frames) {
+        return new LineFramer(json, frames, false);
+    }
+
+    public void accept(byte[] chunk, int length) {
         for (int from = 0; from < length; ) {
             from = inBody ? takeBody(chunk, from, length) : takeLine(chunk, from, length);
         }
     }
 
     /** The stream has ended. */
-    void finish() {
+    public void finish() {
         byte[] rest = drainLine();
         if (spreadBrackets != null) {
             spread.writeBytes(rest);
@@ -58,7 +69,7 @@ final class LineFramer {
         }
     }
 
-    boolean holdsUnterminatedMessage() {
+    public boolean holdsUnterminatedMessage() {
         byte[] pending = line.toByteArray();
         return head(pending).contains("\"jsonrpc\"") && new Brackets().findEnd(pending, 0) > 0;
     }
@@ -124,7 +135,8 @@ final class LineFramer {
             frames.accept(drainSpread());
         }
         brackets = new Brackets();
-        if (!frame.isJson()
+        if (mendsLines
+                && !frame.isJson()
                 && OPENS_JSON.matcher(head).matches()
                 && brackets.findEnd(frame.bytes(), 0) < 0
                 && !brackets.isInString()) {
@@ -137,7 +149,7 @@ final class LineFramer {
 
     /** A line that is not JSON may still hold messages: back to back, or beside other text. */
     private List<Frame> split(Frame whole) {
-        if (whole.isJson()) {
+        if (whole.isJson() || !mendsLines) {
             return List.of(whole);
         }
         byte[] bytes = whole.bytes();

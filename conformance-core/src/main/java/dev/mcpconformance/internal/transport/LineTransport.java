@@ -1,5 +1,6 @@
 package dev.mcpconformance.internal.transport;
 
+import dev.mcpconformance.internal.recording.Source;
 import dev.mcpconformance.internal.wire.Event;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.JsonReader;
@@ -42,7 +43,7 @@ final class LineTransport implements Transport {
         this.peer = peer;
         this.inbox = inbox;
         this.framer = new LineFramer(json, framed::add);
-        this.writer = new LineWriter(peer.input());
+        this.writer = new LineWriter(peer.input(), inbox.track());
         this.reader = Daemons.start("reader", this::read);
     }
 
@@ -85,6 +86,7 @@ final class LineTransport implements Transport {
             byte[] chunk = new byte[1 << 16];
             for (int length = output.read(chunk); length >= 0; length = output.read(chunk)) {
                 int filled = length;
+                inbox.track().ifPresent(track -> track.data(Source.SERVER, chunk, filled));
                 frame(() -> framer.accept(chunk, filled));
                 LockSupport.parkNanos(pauseNanos.getAndSet(0));
             }

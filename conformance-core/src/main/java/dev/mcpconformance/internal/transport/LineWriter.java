@@ -2,6 +2,8 @@ package dev.mcpconformance.internal.transport;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.mcpconformance.internal.recording.Source;
+import dev.mcpconformance.internal.recording.Track;
 import dev.mcpconformance.internal.wire.Frame;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -9,6 +11,7 @@ import java.io.OutputStream;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 
@@ -24,9 +27,11 @@ final class LineWriter {
 
     private final BlockingQueue<Job> jobs = new LinkedBlockingQueue<>();
     private final OutputStream out;
+    private final Optional<Track> track;
     private final Thread thread;
 
-    LineWriter(OutputStream out) {
+    LineWriter(OutputStream out, Optional<Track> track) {
+        this.track = track;
         this.out = out;
         this.thread = Daemons.start("writer", this::work);
     }
@@ -91,6 +96,7 @@ final class LineWriter {
     }
 
     private void flush(byte[] bytes) throws IOException {
+        track.ifPresent(recorded -> recorded.data(Source.CLIENT, bytes, bytes.length));
         out.write(bytes);
         out.flush();
     }

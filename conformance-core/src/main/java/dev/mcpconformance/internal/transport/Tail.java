@@ -7,11 +7,11 @@ import java.io.IOException;
 import java.io.InputStream;
 
 /** The last bytes of a stream. */
-final class Tail {
+public final class Tail {
     private final byte[] ring;
     private long written;
 
-    Tail(int capacity) {
+    public Tail(int capacity) {
         this.ring = new byte[capacity];
     }
 
@@ -26,13 +26,13 @@ final class Tail {
         }
     }
 
-    private synchronized void append(byte[] chunk, int length) {
+    public synchronized void append(byte[] chunk, int length) {
         for (int i = 0; i < length; i++) {
             ring[(int) (written++ % ring.length)] = chunk[i];
         }
     }
 
-    synchronized String text() {
+    public synchronized String text() {
         if (written <= ring.length) {
             return new String(ring, 0, (int) written, UTF_8);
         }

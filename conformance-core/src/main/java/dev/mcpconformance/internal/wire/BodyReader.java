@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,7 @@ public final class BodyReader {
     private final JsonReader json;
     private final Consumer<Event> sink;
     private final Consumer<String> endpoints;
+    private final LongSupplier clock;
     private final ByteArrayOutputStream start = new ByteArrayOutputStream();
     private ByteArrayOutputStream whole = new ByteArrayOutputStream();
     private @Nullable SseParser events;
@@ -37,6 +39,17 @@ public final class BodyReader {
 
     /** On the stream of HTTP+SSE, {@code endpoints} is told the address to POST to. */
     public BodyReader(HttpResponse response, JsonReader json, Consumer<Event> sink, Consumer<String> endpoints) {
+        this(response, json, sink, endpoints, System::nanoTime);
+    }
+
+    /** With the clock of a recording. */
+    public BodyReader(
+            HttpResponse response,
+            JsonReader json,
+            Consumer<Event> sink,
+            Consumer<String> endpoints,
+            LongSupplier clock) {
+        this.clock = clock;
         this.response = response;
         this.json = json;
         this.sink = sink;
@@ -83,7 +96,7 @@ public final class BodyReader {
                 sink.accept(new Event.Received(frame));
             }
         }
-        long now = System.nanoTime();
+        long now = clock.getAsLong();
         boolean unterminated = takenEarly != null
                 && (end == HttpEvent.End.COMPLETE || now - takenEarly.nanos() > BLANK_LINE_GRACE.toNanos());
         sink.accept(new HttpEvent.Finished(response.request(), end, start.toString(UTF_8), unterminated, now));
@@ -136,7 +149,7 @@ public final class BodyReader {
     }
 
     private void dispatch(SseEvent event) {
-        sink.accept(new HttpEvent.Dispatched(response.request(), event.fields(), System.nanoTime()));
+        sink.accept(new HttpEvent.Dispatched(response.request(), event.fields(), clock.getAsLong()));
         Frame early = takenEarly;
         takenEarly = null;
         if (!event.fields().hasData() || isEndpoint(event)) {
@@ -168,7 +181,7 @@ public final class BodyReader {
     }
 
     private Frame read(byte[] bytes, boolean mislabelled) {
-        Frame frame = Frame.read(bytes, json).carriedBy(response);
+        Frame frame = Frame.read(bytes, json).at(clock.getAsLong()).carriedBy(response);
         return mislabelled ? frame.with(Flaw.MISLABELLED) : frame;
     }
 }

@@ -77,7 +77,12 @@ public final class Frame {
 
     /** The same frame, passing at this moment. */
     public Frame now() {
-        return new Frame(bytes, parsed, flaws, System.nanoTime(), carrier);
+        return at(System.nanoTime());
+    }
+
+    /** The same frame, passing at this time of a recording. */
+    public Frame at(long time) {
+        return new Frame(bytes, parsed, flaws, time, carrier);
     }
 
     public Frame carriedBy(HttpResponse response) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** HTTP header fields, in order and as they are spelled. A name is found in any letter case. */
 public record Headers(List<Field> fields) {
@@ -29,6 +30,14 @@ public record Headers(List<Field> fields) {
 
     public Headers {
         fields = List.copyOf(fields);
+    }
+
+    /** From lines of the form {@code Name: value}. Others are left out. */
+    public static Headers parse(Stream<String> lines) {
+        return new Headers(lines.map(line -> line.split(":", 2))
+                .filter(parts -> parts.length == 2)
+                .map(parts -> new Field(parts[0], parts[1].strip()))
+                .toList());
     }
 
     /** The values of all fields of this name, joined as HTTP joins them. */

@@ -1,6 +1,9 @@
 package dev.mcpconformance.internal.transport.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcpconformance.internal.recording.Fact;
+import dev.mcpconformance.internal.recording.Source;
+import dev.mcpconformance.internal.recording.Track;
 import dev.mcpconformance.internal.transport.Daemons;
 import dev.mcpconformance.internal.wire.BodyReader;
 import dev.mcpconformance.internal.wire.Event;
@@ -30,6 +33,7 @@ final class Call {
     private final Requests requests;
     private final RoundTrip trip;
     private final AtomicInteger lingering;
+    private final Optional<Track> connection;
     private final CountDownLatch answered = new CountDownLatch(1);
     private final CountDownLatch over = new CountDownLatch(1);
     private final JsonNode awaitedId;
@@ -49,7 +53,14 @@ final class Call {
      * @param awaitedId the id of the JSON-RPC request whose reply should come, or a missing node
      * @param lingering counts the client's streams that are open after their reply
      */
-    Call(HttpSite site, Requests requests, HttpRequest request, JsonNode awaitedId, AtomicInteger lingering) {
+    Call(
+            HttpSite site,
+            Requests requests,
+            HttpRequest request,
+            JsonNode awaitedId,
+            AtomicInteger lingering,
+            Optional<Track> connection) {
+        this.connection = connection;
         this.site = site;
         this.requests = requests;
         this.trip = new RoundTrip(site, request);
@@ -64,17 +75,25 @@ final class Call {
      * @throws Unreachable if a proxy stands in the way
      */
     void run(Consumer<Event> sink, Consumer<String> endpoints) {
+        Optional<Track> track = connection.map(recorded -> recorded.request(request()));
         try {
             HttpResponse head = trip.open(sink);
             response = head;
+            track.ifPresent(recorded -> recorded.response(head.status(), head.headers()));
             requests.learn(head);
             sink.accept(new HttpEvent.Responded(head, System.nanoTime()));
             BodyReader reader =
                     new BodyReader(head, site.limits().json(), event -> sink.accept(noted(event)), endpoints);
-            reader.finish(trip.read(reader));
+            HttpEvent.End end = trip.read((chunk, length) -> {
+                track.ifPresent(recorded -> recorded.data(Source.SERVER, chunk, length));
+                reader.accept(chunk, length);
+            });
+            track.ifPresent(recorded -> recorded.note(new Fact.Finished(end, "")));
+            reader.finish(end);
         } catch (IOException e) {
             failure = e;
             HttpEvent.End end = trip.isAborted() ? HttpEvent.End.CLOSED_BY_CLIENT : HttpEvent.End.BROKEN;
+            track.ifPresent(recorded -> recorded.note(new Fact.Finished(end, String.valueOf(e.getMessage()))));
             sink.accept(
                     new HttpEvent.Finished(request(), end, String.valueOf(e.getMessage()), false, System.nanoTime()));
         } finally {

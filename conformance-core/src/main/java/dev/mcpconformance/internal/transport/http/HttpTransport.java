@@ -133,7 +133,7 @@ public final class HttpTransport implements Transport {
     }
 
     private Call start(HttpRequest request, JsonNode awaitedId, Consumer<String> endpoints) {
-        Call call = new Call(site, requests, request, awaitedId, lingering);
+        Call call = new Call(site, requests, request, awaitedId, lingering, inbox.track());
         calls.add(call);
         if (hungUp && request.purpose() != Purpose.END_SESSION) {
             call.trip().abort();

@@ -131,6 +131,10 @@ final class Line {
         return reusable && entity.read() < 0 && socket.getInputStream().available() == 0;
     }
 
+    Socket socket() {
+        return socket;
+    }
+
     void close() {
         Dialer.close(raw);
     }

@@ -3,7 +3,6 @@ package dev.mcpconformance.internal.transport.http;
 import static java.util.Objects.requireNonNull;
 
 import dev.mcpconformance.internal.transport.Daemons;
-import dev.mcpconformance.internal.wire.BodyReader;
 import dev.mcpconformance.internal.wire.Event;
 import dev.mcpconformance.internal.wire.HttpEvent;
 import dev.mcpconformance.internal.wire.HttpRequest;
@@ -19,6 +18,7 @@ import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One request and its response. It follows redirects, waits out a rate limit, and tries again on a dead connection. */
@@ -127,7 +127,7 @@ final class RoundTrip {
     }
 
     /** Reads the body until it ends, and says how it did. */
-    HttpEvent.End read(BodyReader reader) {
+    HttpEvent.End read(ObjIntConsumer<byte[]> reader) {
         Line taken = requireNonNull(line);
         boolean reusable = false;
         try {
