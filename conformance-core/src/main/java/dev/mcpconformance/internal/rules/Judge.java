@@ -6,6 +6,7 @@ import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.result.Tally;
+import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.wire.Event;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Message;
@@ -14,22 +15,29 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Applies every rule to one connection. */
 public final class Judge implements Observer {
+    private final Terms terms = new Terms();
     private final Map<String, Bench> benches = new HashMap<>();
     private final List<Observer> observers = new ArrayList<>();
 
     /** The others see the same traffic, and judge nothing. */
     public Judge(List<Rule> rules, Observer... others) {
         observers.addAll(List.of(others));
-        Terms terms = new Terms();
+
         observers.add(terms);
         for (Rule rule : rules) {
             Bench bench = new Bench(terms);
             benches.put(rule.info().id(), bench);
             observers.add(rule.observer().apply(bench));
         }
+    }
+
+    /** The one that the traffic so far shows. */
+    public Optional<Revision> revision() {
+        return terms.revision();
     }
 
     public Tally tally(Rule rule) {
@@ -44,6 +52,16 @@ public final class Judge implements Observer {
     @Override
     public void received(Frame frame) {
         observers.forEach(observer -> observer.received(frame));
+    }
+
+    @Override
+    public void paired(Exchange exchange, Message reply) {
+        observers.forEach(observer -> observer.paired(exchange, reply));
+    }
+
+    @Override
+    public void orphaned(Message reply) {
+        observers.forEach(observer -> observer.orphaned(reply));
     }
 
     @Override
