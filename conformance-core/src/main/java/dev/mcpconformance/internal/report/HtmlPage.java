@@ -66,7 +66,8 @@ record HtmlPage(
                         .toList(),
                 checks.stream()
                         .filter(check -> check.timeline().isPresent())
-                        .max(Comparator.comparing(check -> check.timeline().orElseThrow(), Timeline.MORE_TELLING)),
+                        .max(Comparator.comparing(Check::open)
+                                .thenComparing(check -> check.timeline().orElseThrow(), Timeline.MORE_TELLING)),
                 AreaMatrix.of(run),
                 results.stream().map(Result::verdict).distinct().toList(),
                 checks);

@@ -1,6 +1,7 @@
 package dev.mcpconformance.internal.report;
 
 import dev.mcpconformance.internal.result.Durations;
+import dev.mcpconformance.internal.result.Transcript;
 import dev.mcpconformance.internal.result.Transcript.Flight;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -52,11 +53,13 @@ record Timeline(int width, int height, String span, List<Strand> strands) {
     record Strand(Kind kind, int count, String path, double thickness, String caption) {}
 
     static Optional<Timeline> of(List<Flight> recorded) {
-        if (recorded.size() < 2) {
+        List<Flight> flights = recorded.stream()
+                .filter(flight -> !flewAlone(flight, recorded))
+                .sorted(Comparator.comparing(Flight::sent))
+                .toList();
+        if (flights.isEmpty()) {
             return Optional.empty();
         }
-        List<Flight> flights =
-                recorded.stream().sorted(Comparator.comparing(Flight::sent)).toList();
         long start = flights.get(0).sent();
         long span = Math.max(
                 1_000_000, flights.stream().mapToLong(Flight::landed).max().orElseThrow() - start);
@@ -86,6 +89,15 @@ record Timeline(int width, int height, String span, List<Strand> strands) {
                 (int) (row * flights.size()) + 3,
                 Durations.format(Duration.ofNanos(span)),
                 List.copyOf(strands)));
+    }
+
+    /** Such as a fence long after the burst, which would only stretch the axis. */
+    private static boolean flewAlone(Flight flight, List<Flight> all) {
+        return flight.landing() == Transcript.Landing.ANSWERED
+                && all.stream()
+                                .filter(other -> other.sent() <= flight.landed() && flight.sent() <= other.landed())
+                                .count()
+                        == 1;
     }
 
     private static Map<Kind, List<Integer>> rowsByKind(List<Flight> flights) {

@@ -61,11 +61,12 @@ class HtmlReportTest {
     }
 
     @Test
-    void timelineTellsOvertakingFromLoss() {
+    void timelineTellsOvertakingFromLossAndLeavesOutALoneRequest() {
         Timeline timeline = Timeline.of(List.of(
                         new Flight("1", 0, 10 * MS, Landing.ANSWERED),
                         new Flight("2", MS, 2 * MS, Landing.ANSWERED),
-                        new Flight("\"x\"", 5 * MS, 5 * MS, Landing.LOST)))
+                        new Flight("\"x\"", 5 * MS, 5 * MS, Landing.LOST),
+                        new Flight("3", 900 * MS, 901 * MS, Landing.ANSWERED)))
                 .orElseThrow();
 
         assertThat(timeline.span()).isEqualTo("10 ms");
