@@ -82,8 +82,15 @@ class RealServersIT {
             case "stdio" ->
                 Stream.concat(Stream.of("--"), row.server().stdioCommand().stream())
                         .toList();
+            case "http" -> arguments(row.server().streamableHttp().orElseThrow());
+            case "sse" -> arguments(row.server().httpWithSse().orElseThrow());
             default -> throw new IllegalArgumentException("Unknown transport: " + row.transport());
         };
+    }
+
+    private static List<String> arguments(RealServer.HttpLaunch launch) {
+        return Stream.concat(Stream.of("--url", launch.url(), "--"), launch.command().stream())
+                .toList();
     }
 
     private void assertXmlIsValidAndHas(int failures) throws Exception {

@@ -7,7 +7,8 @@ import java.util.stream.Stream;
 
 /** The faults that show only over HTTP. */
 final class HttpProofs {
-    static final List<Proof> ALL = Stream.of(statuses(), streams(), clients(), sessions(), headers(), tokens())
+    static final List<Proof> ALL = Stream.of(
+                    statuses(), streams(), clients(), sessions(), headers(), tokens(), messages())
             .flatMap(List::stream)
             .toList();
 
@@ -99,8 +100,23 @@ final class HttpProofs {
                         .whole(),
                 fails("proxy-replays", "concurrency.stale-reply", "went to the client that connected next")
                         .whole(),
-                fails("routed-by-id-text", "concurrency.twin-ids", "the reply to another request in flight"),
+                fails("routed-by-id-text", "concurrency.twin-ids", "came on the POST of"),
                 warns("routed-by-id-text", "concurrency.duplicate-id", "claude.ai"));
+    }
+
+    /** Some faults of messages, to show that each kind of check does its work over HTTP too. */
+    private static List<Proof> messages() {
+        return Stream.of(
+                        fails("digits-coerced", "id.string-of-digits", "came back as the number 42"),
+                        fails("id-counter", "id.integer", "numbers its replies itself"),
+                        fails("zero-id-ignored", "id.zero", "No reply came"),
+                        fails("unknown-notification-answered", "notification.unknown", "replied to the notification"),
+                        fails("parse-error-invented-id", "error.not-json", "server-error"),
+                        fails("answers-crossed", "concurrency.tool-calls", "the answer to another request"),
+                        fails("reply-twice", "response.duplicate", "more than one reply"),
+                        fails("jsonrpc-1.0", "message.jsonrpc-version", "must be exactly"))
+                .flatMap(proof -> Stream.of(proof, proof.over(TransportKind.SSE)))
+                .toList();
     }
 
     private static List<Proof> sessions() {
@@ -119,7 +135,11 @@ final class HttpProofs {
                         fails("method-header-unchecked", "header.method", "without Mcp-Method got status 200"),
                         fails("method-header-any-case", "header.method", "differs in letter case"),
                         fails("name-header-unchecked", "header.name", "without Mcp-Name got status 200"),
-                        fails("name-header-latin1", "header.invalid-characters", "a byte beyond ASCII"),
+                        warns("name-header-latin1", "header.invalid-characters", "Mcp-Name has a byte beyond ASCII"),
+                        fails(
+                                "param-header-latin1",
+                                "header.invalid-characters",
+                                "Mcp-Param-region has a byte beyond ASCII"),
                         fails("name-header-not-decoded", "header.base64-decoded", "once it is decoded"),
                         fails("header-names-exact", "header.name-case", "another letter case"),
                         fails("param-header-unchecked", "header.param", "without Mcp-Param-region"),

@@ -23,10 +23,10 @@ import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Id;
-import dev.mcpconformance.internal.wire.Message;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,7 +34,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -204,48 +203,56 @@ final class ClientChecks {
     private static void stale(Probe server) {
         requireRoom(server, 2);
         List<Sample> cheap = cheapQuestions(server);
-        Optional<Sample> slow = slowCall(server);
-        Question abandoned = server.survey()
-                .tools()
-                .namedSlow()
-                .orElse(slow.orElse(cheap.get(0)).question());
-        List<Message> replies = new ArrayList<>();
+        Question quick = cheap.get(1).question();
+        Optional<Question> slow =
+                server.survey().tools().namedSlow().or(() -> slowCall(server).map(Sample::question));
+        Question abandoned = slow.orElse(cheap.get(0).question());
         try (Peer leaver = server.anotherClient()) {
             leaver.await(
-                    List.of(leaver.send(cheap.get(1).question(), leaver.plainId())),
+                    List.of(leaver.send(quick, leaver.plainId())),
                     server.limits().timeout());
+            // The next client uses one of these ids again, and never the other.
             Id shared = leaver.plainId();
-            Id own = shared instanceof Id.Text ? Id.of("dropped") : Id.of(77_001);
-            Exchange dropped = leaver.send(abandoned, own);
-            leaver.awaitBriefly(
-                    List.of(dropped, leaver.send(abandoned, shared)),
-                    abandoned.equals(cheap.get(0).question()) ? Duration.ZERO : HEAD_START);
+            List<Exchange> dropped = List.of(
+                    leaver.send(abandoned, shared instanceof Id.Text ? Id.of("dropped") : Id.of(77_001)),
+                    leaver.send(abandoned, shared));
+            leaver.awaitBriefly(dropped, slow.isPresent() ? HEAD_START : Duration.ZERO);
             leaver.drop();
-            Set<Id> notYetUsed = new HashSet<>(List.of(own, shared));
-            Consumer<Frame> watcher = frame -> frame.messages().stream()
-                    .filter(message -> replies.isEmpty() && message.isReply() && notYetUsed.contains(message.id()))
-                    .forEach(replies::add);
-            try (Peer next = server.anotherClient(watcher)) {
-                // Once this is answered, the calls that were dropped have had the time to end.
-                next.await(
-                        List.of(next.send(abandoned, next.plainId())),
-                        server.limits().deadline());
-                notYetUsed.remove(shared);
-                Exchange reused = next.send(cheap.get(1).question(), shared);
-                next.await(List.of(reused), server.limits().timeout());
-                next.close();
-                Optional<List<Evidence>> evidence = replies.stream()
-                        .findFirst()
-                        .map(reply -> Exhibits.join(
-                                List.of(Evidence.of("dropped", dropped.sent().excerpt())),
-                                Exhibits.carried(reply.frame())))
-                        .or(() -> crossed(server, Map.of(reused, cheap.get(1).question()))
-                                .map(Finding::evidence));
-                evidence.ifPresent(lines -> server.report(Finding.fail(
-                                "A client dropped its connection in mid-call, and its reply went to the client that connected next. Discard what cannot be delivered, or keep it for the same session only.",
-                                lines)
-                        .telling("id")));
+            leftovers(server, dropped, abandoned, quick)
+                    .ifPresent(evidence -> server.report(Finding.fail(
+                                    "A client dropped its connection in mid-call, and its reply went to the client that connected next. Discard what cannot be delivered, or keep it for the same session only.",
+                                    evidence)
+                            .telling("id")));
+        }
+    }
+
+    /** Connects the next client, and returns the evidence if it gets a reply to one of the dropped calls. */
+    private static Optional<List<Evidence>> leftovers(
+            Probe server, List<Exchange> dropped, Question abandoned, Question quick) {
+        Map<Id, Exchange> foreign = new HashMap<>();
+        dropped.forEach(call -> foreign.put(call.id(), call));
+        Map<Exchange, Frame> stale = new LinkedHashMap<>();
+        try (Peer next = server.anotherClient(frame -> frame.messages().stream()
+                .filter(message -> message.isReply() && foreign.containsKey(message.id()))
+                .forEach(reply -> stale.putIfAbsent(foreign.get(reply.id()), frame)))) {
+            // Once this is answered, the calls that were dropped have had the time to end.
+            next.await(
+                    List.of(next.send(abandoned, next.plainId())),
+                    server.limits().deadline());
+            Id shared = dropped.get(1).id();
+            Map<Exchange, Question> reused = new HashMap<>();
+            if (stale.isEmpty()) {
+                foreign.remove(shared);
+                reused.put(next.send(quick, shared), quick);
+                next.await(List.copyOf(reused.keySet()), server.limits().timeout());
             }
+            next.close();
+            return stale.entrySet().stream()
+                    .findFirst()
+                    .map(first -> Exhibits.join(
+                            List.of(Evidence.of("dropped", first.getKey().sent().excerpt())),
+                            Exhibits.carried(first.getValue())))
+                    .or(() -> crossed(server, reused).map(Finding::evidence));
         }
     }
 
@@ -276,11 +283,7 @@ final class ClientChecks {
                     .anyMatch(reply -> reply.isSuccess()
                             && reply.answer().equals(first.answer())
                             && !reply.answer().equals(second.answer()));
-            if (swapped
-                    || posts.stream()
-                            .anyMatch(post -> post.replies().isEmpty()
-                                    && !post.isResumable() == post.isOver()
-                                    && (post.isSuccess() || post.status() == 0))) {
+            if (swapped || posts.stream().anyMatch(post -> isLost(post))) {
                 server.warn(
                         "Of two overlapping requests with one id, "
                                 + (swapped ? "one got the other's answer" : "one got no reply")
@@ -289,6 +292,11 @@ final class ClientChecks {
                         posts.get(1));
             }
         }
+    }
+
+    /** Neither answered, nor refused with a status, nor closed for the client to resume. */
+    private static boolean isLost(HttpExchange post) {
+        return post.replies().isEmpty() && post.status() < 400 && !(post.isOver() && post.isResumable());
     }
 
     /** Requests of several clients. Each draws its ids in step with the others, so that they are the same. */

@@ -8,6 +8,7 @@ import dev.mcpconformance.internal.probe.Probe;
 import dev.mcpconformance.internal.probe.Question;
 import dev.mcpconformance.internal.probe.Sample;
 import dev.mcpconformance.internal.probe.ToolSurvey;
+import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.transport.Delivery;
 import dev.mcpconformance.internal.wire.Id;
 import java.time.Duration;
@@ -19,6 +20,9 @@ import java.util.stream.IntStream;
 /** Many requests in flight. Each id must come back once, with its own answer, in any order. */
 final class ConcurrencyChecks {
     private static final int HUNDREDS = 300;
+    /** Each request costs a server far more there, and no more than a few dozen are open at once. */
+    private static final int HUNDREDS_OVER_HTTP = 200;
+
     private static final int TWINS = 12;
     private static final int QUICK_ONES = 12;
     private static final int LONG_REPLIES = 24;
@@ -28,18 +32,19 @@ final class ConcurrencyChecks {
     static final List<Check> ALL = List.of(
             burst("concurrency.one-write", "Hundreds of requests in one write each get their own answer")
                     .run(server -> Burst.of(server, Burst.everything(server))
-                            .sendUpTo(HUNDREDS, Delivery.ONE_WRITE)
+                            .sendUpTo(hundreds(server), Delivery.ONE_WRITE)
                             .judge()),
             burst("concurrency.many-writes", "Hundreds of requests in many writes each get their own answer")
+                    .over(TransportKind.STDIO)
                     .run(server -> Burst.of(server, Burst.everything(server))
-                            .sendUpTo(HUNDREDS, Delivery.WRITE_EACH)
+                            .sendUpTo(hundreds(server), Delivery.WRITE_EACH)
                             .judge()),
             burst("concurrency.tool-calls", "Hundreds of tool calls at once each get their own answer")
                     .detail("Tool calls often run on other threads, and race to write their replies.")
                     .run(server -> {
                         server.requireCapability("tools");
                         Burst.of(server, Burst.toolCalls(server))
-                                .sendUpTo(HUNDREDS, Delivery.ONE_WRITE)
+                                .sendUpTo(hundreds(server), Delivery.ONE_WRITE)
                                 .judge();
                     }),
             burst("concurrency.twin-ids", "The ids 1 and \"1\" in flight together are two requests")
@@ -66,6 +71,10 @@ final class ConcurrencyChecks {
 
     private static Check.Builder burst(String id, String title) {
         return check(id, title).verifies("response.one-per-request", "id.echo");
+    }
+
+    private static int hundreds(Probe server) {
+        return server.transport() == TransportKind.STDIO ? HUNDREDS : HUNDREDS_OVER_HTTP;
     }
 
     private static void twins(Probe server) {

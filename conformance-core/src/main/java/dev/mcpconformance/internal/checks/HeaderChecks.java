@@ -107,18 +107,9 @@ final class HeaderChecks {
                     }),
             header("header.invalid-characters", "A header with a byte beyond ASCII is refused")
                     .verifies("header.invalid-characters")
-                    .run(server -> {
-                        Question named = naming(server, NOT_ASCII);
-                        String raw = named.params()
-                                .path(named.params().has("uri") ? "uri" : "name")
-                                .asText();
-                        HttpExchange http =
-                                server.http().attempt(post(server, named), headers -> headers.with(Headers.NAME, raw));
-                        // An HTTP server may refuse such a byte before any MCP code sees it.
-                        if (http.status() != 400) {
-                            server.report(notRefused(http, "whose Mcp-Name has a byte beyond ASCII"));
-                        }
-                    }),
+                    .detail(
+                            "Fails if a tool is called in spite of its Mcp-Param-*. For Mcp-Name it only warns, since no such name exists and the request is refused either way.")
+                    .run(HeaderChecks::beyondAscii),
             header("header.base64-decoded", "Mcp-Name is decoded from Base64 before it is compared")
                     .verifies("header.base64-decoded")
                     .run(
@@ -208,6 +199,39 @@ final class HeaderChecks {
                         .isEmpty()) {
             server.report(notRefused(missing, "without MCP-Protocol-Version").breaking("header.version-missing"));
         }
+    }
+
+    /** Any 400 passes, since an HTTP server may refuse such a byte before MCP code sees it. */
+    private static void beyondAscii(Probe server) {
+        Question named = naming(server, NOT_ASCII);
+        String raw =
+                named.params().path(named.params().has("uri") ? "uri" : "name").asText();
+        HttpExchange http = server.http().attempt(post(server, named), headers -> headers.with(Headers.NAME, raw));
+        if (http.status() != 400) {
+            server.report(
+                    notRefused(http, "whose Mcp-Name has a byte beyond ASCII").withVerdict(Verdict.WARN));
+        }
+        mirrors(
+                        server,
+                        server.survey().tools().succeeded().stream()
+                                .filter(Sample::repeatsMarker)
+                                .map(Sample::question))
+                .filter(argument -> argument.mirror().path().size() == 1
+                        && argument.value().asText().contains(argument.call().marker()))
+                .findFirst()
+                .ifPresent(argument -> {
+                    ObjectNode params = argument.call().params().deepCopy();
+                    params.withObjectProperty("arguments")
+                            .put(argument.mirror().path().get(0), NOT_ASCII);
+                    HttpExchange call = server.http()
+                            .attempt(
+                                    post(server, Question.of("tools/call", params)),
+                                    headers -> headers.with(argument.mirror().header(), NOT_ASCII));
+                    if (call.status() != 400) {
+                        server.report(
+                                notRefused(call, "whose " + argument.mirror().header() + " has a byte beyond ASCII"));
+                    }
+                });
     }
 
     /** A request that needs Mcp-Name, for something that does not exist. */

@@ -68,7 +68,7 @@ record InvalidInput(String what, List<Integer> codes, boolean needsRefusal, Stri
         String fitting = "error " + (codes.isEmpty() ? ErrorCode.INVALID_REQUEST : codes.get(0));
         int status = input.http().map(HttpExchange::status).orElse(0);
         if (reply == null && status >= 400) {
-            return status >= 500 || input.id().equals(Id.NULL)
+            return needsRefusal && (status >= 500 || input.id().equals(Id.NULL))
                     ? warning(
                             input,
                             "status",

@@ -3,6 +3,7 @@ package dev.mcpconformance.internal.diagnosis;
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Fate;
+import dev.mcpconformance.internal.ledger.IdChange;
 import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.wire.Flaw;
@@ -29,6 +30,15 @@ public final class Faults {
             return Optional.empty();
         }
         Message reply = changed.reply();
+        if (changed.change() == IdChange.MISROUTED) {
+            return Optional.of(Finding.fail(
+                            "The reply to " + reply.id().describe() + " came on the POST of "
+                                    + request.id().describe() + ". "
+                                    + changed.change().advice(),
+                            Exhibits.of(request))
+                    .telling("concurrency/misrouted")
+                    .breaking("id.echo"));
+        }
         String sent = capitalised(request.id().describe());
         String outcome = reply.id().equals(Id.ABSENT)
                 ? " was left out of the reply. "

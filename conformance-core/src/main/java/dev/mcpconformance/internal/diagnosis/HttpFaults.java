@@ -34,7 +34,9 @@ public final class HttpFaults {
                     .telling("http/session-ended"));
         }
         return Optional.of(Finding.of(
-                        request.isOdd() ? Verdict.WARN : Verdict.FAIL, cause(request, http, what), Exhibits.of(request))
+                        request.isSilenceTolerable() ? Verdict.WARN : Verdict.FAIL,
+                        cause(request, http, what),
+                        Exhibits.of(request))
                 .telling("silence/" + request.method())
                 .breaking("response.one-per-request"));
     }

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** One thing that the client sent, and what came of it. */
@@ -47,6 +48,7 @@ public final class Exchange {
     private boolean forgotten;
     private @Nullable Fate fate;
     private @Nullable HttpExchange http;
+    private OptionalLong strayedNanos = OptionalLong.empty();
 
     Exchange(Frame sent, Kind kind, long number, Id previousId, @Nullable Frame earlierOddInput, boolean inCompany) {
         this.inCompany = inCompany;
@@ -220,6 +222,15 @@ public final class Exchange {
 
     void cancel() {
         cancelled = !isCutOff();
+    }
+
+    /** When a reply with this request's id came on another request's POST. */
+    public OptionalLong strayedNanos() {
+        return strayedNanos;
+    }
+
+    void strayedAt(long nanos) {
+        strayedNanos = OptionalLong.of(nanos);
     }
 
     void travelsBy(HttpExchange http) {

@@ -19,7 +19,7 @@ public enum IdChange {
     PREVIOUS("That is the previous request's id. Keep the id with its request, not in shared state."),
     ANOTHER_REQUEST("That is another request's id. Keep the id with its request, not in shared state."),
     MISROUTED(
-            "That is the reply to another request in flight, which never got it. Send each reply on the POST that asked, and route by the id's type as well as its value."),
+            "Its own request was in flight too, and never got it. Send each reply on the POST that asked, and route by the id's type as well as its value."),
     UNRELATED("Copy the request's id into the reply, unchanged.");
 
     private final String advice;

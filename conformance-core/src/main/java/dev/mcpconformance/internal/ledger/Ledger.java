@@ -230,6 +230,8 @@ public final class Ledger {
             pairById(asker.replaceReply(reply));
         } else if (isOwn || !asker.isAnswered() || asker.kind() == Exchange.Kind.TRIAL) {
             pair(asker, reply);
+            Optional.ofNullable(open.get(reply.id()))
+                    .ifPresent(owner -> owner.strayedAt(reply.frame().nanos()));
         } else {
             return false;
         }

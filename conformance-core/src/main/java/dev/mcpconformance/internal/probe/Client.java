@@ -153,6 +153,9 @@ public final class Client {
                 .isPresent()) {
             notes.add("Logging in was not tested: the kit used the Authorization header that it was given.");
         }
+        if (connector.isGone()) {
+            notes.add(Connector.GONE);
+        }
         if (isRateLimited()) {
             notes.add("The server limited the rate (429) for longer than the deadline, so checks were skipped.");
         }

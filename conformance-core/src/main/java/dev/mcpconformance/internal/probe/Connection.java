@@ -34,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 public final class Connection {
     private static final Duration TICK = Duration.ofMillis(20);
     private static final Duration AFTER_THE_KILL = Duration.ofSeconds(3);
+    /** How long a request still waits once its id has come back on another POST, in case that was only a changed id. */
+    private static final Duration AFTER_STRAYING = Duration.ofSeconds(2);
+
     private static final int MOST_SERVER_REQUESTS = 10_000;
     private static final int KEPT_LINES = 8;
 
@@ -134,6 +137,9 @@ public final class Connection {
 
     /** A server that accepts a request and sends no reply with that may be about to send it on another stream. */
     private boolean isHopeless(Exchange request) {
+        if (request.strayedNanos().stream().anyMatch(since -> hasPassed(AFTER_STRAYING, since))) {
+            return true;
+        }
         return request.isAnswered()
                 || (request.isCutOff()
                         && request.http()

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens connections, one at a time since servers hold locks and ports, and remembers how the server starts and stops. */
 public final class Connector implements AutoCloseable {
+    static final String GONE =
+            "The server ended during the run, and what was left went untested. Give the kit the command that starts it, and it will be started again.";
+
     private static final Duration EXIT_GRACE = Duration.ofSeconds(2);
 
     private static final Duration AFTER_PROOF = Duration.ofSeconds(1);
@@ -59,6 +62,9 @@ public final class Connector implements AutoCloseable {
 
     /** Leaves the others open, which only a server over HTTP allows. */
     Connection openBeside() {
+        if (isGone()) {
+            throw Halt.skip(GONE);
+        }
         Inbox inbox = new Inbox(recording.map(RecordingWriter::newConnection));
         try {
             Connection connection = new Connection(this, site.connect(inbox), inbox, observers.get());
@@ -79,6 +85,10 @@ public final class Connector implements AutoCloseable {
     void closeConnections() {
         current.forEach(Connection::close);
         current.clear();
+    }
+
+    boolean isGone() {
+        return site.isGone();
     }
 
     public TransportKind transport() {

@@ -62,7 +62,7 @@ public final class Scout {
                     || (session.connection().sawMessage() && !best.connection().sawMessage())) {
                 best = session;
             }
-            if (silent || session.isAccepted() || isFirmRefusal(session.handshake())) {
+            if (foundSilence() || session.isAccepted() || isFirmRefusal(session.handshake())) {
                 break;
             }
         }
@@ -132,9 +132,9 @@ public final class Scout {
         return false;
     }
 
-    /** Whether the server stayed silent to every kind of opening, so that another start would only cost time. */
+    /** Whether the server is gone or stayed silent to every kind of opening, so that another start would only cost time. */
     public boolean foundSilence() {
-        return silent;
+        return silent || connector.isGone();
     }
 
     /** A connection on which the server answered only once the request had a Content-Length header. */

@@ -203,7 +203,10 @@ final class HttpRules {
             }
             if (neglect.befell(http)) {
                 bench.report(Finding.of(
-                        http.duration().compareTo(SURELY_LOST) > 0 ? Verdict.FAIL : Verdict.WARN,
+                        sent.method().equals("notifications/initialized")
+                                        && http.duration().compareTo(SURELY_LOST) > 0
+                                ? Verdict.FAIL
+                                : Verdict.WARN,
                         "The POST of a " + what + " had no response after " + Durations.format(http.duration())
                                 + ", while later requests were served. Clients wait for it: answer 202 at once.",
                         Exhibits.of(http)));

@@ -69,7 +69,7 @@ final class PairingRules {
         @Override
         public void settled(Exchange exchange) {
             bench.judged();
-            if (exchange.kind() == Exchange.Kind.INVALID || exchange.kind() == Exchange.Kind.TRIAL) {
+            if (exchange.kind() == Exchange.Kind.INVALID) {
                 Faults.inventedId(exchange).ifPresent(bench::report);
             } else if (exchange.kind() == Exchange.Kind.RESPONSE && exchange.isAnswered()) {
                 bench.report(Finding.fail(

@@ -17,6 +17,7 @@ import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.Flaw;
 import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.HttpEvent;
 import dev.mcpconformance.internal.wire.HttpRequest.Purpose;
 import dev.mcpconformance.internal.wire.HttpResponse;
 import dev.mcpconformance.internal.wire.Json;
@@ -137,7 +138,7 @@ final class StreamRules {
     }
 
     private static void judgeEarlyClose(HttpExchange http, Bench bench) {
-        boolean closedEarly = http.wasEndedByServer()
+        boolean closedEarly = http.ending().orElseThrow().end() == HttpEvent.End.COMPLETE
                 && http.isResumable()
                 && http.replies().isEmpty()
                 && !http.asker().orElseThrow().isCancelled();

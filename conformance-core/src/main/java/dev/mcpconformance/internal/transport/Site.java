@@ -14,6 +14,11 @@ public interface Site extends AutoCloseable {
         return TransportKind.STDIO;
     }
 
+    /** Whether a server that the kit cannot start has ended. */
+    default boolean isGone() {
+        return false;
+    }
+
     @Override
     default void close() {}
 }

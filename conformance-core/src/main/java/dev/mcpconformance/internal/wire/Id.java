@@ -81,12 +81,17 @@ public sealed interface Id {
 
         @Override
         public boolean equals(@Nullable Object other) {
-            return other instanceof Invalid invalid && json.equals(invalid.json);
+            return other instanceof Invalid invalid && token().equals(invalid.token());
         }
 
         @Override
         public int hashCode() {
-            return json.hashCode();
+            return token().hashCode();
+        }
+
+        /** Nodes of different classes are unequal, even for one number. */
+        private String token() {
+            return json.isMissingNode() ? "" : Json.write(json);
         }
     }
 }

@@ -42,7 +42,7 @@ final class Call {
     private @Nullable String lastEventId;
     private @Nullable Duration retry;
     private String body = "";
-    private boolean broken;
+
     private boolean hasMessage;
     private boolean hasReply;
     private boolean hasOwnReply;
@@ -113,7 +113,7 @@ final class Call {
                     : dispatched.fields().retry();
         } else if (event instanceof HttpEvent.Finished finished) {
             body = finished.text();
-            broken = finished.end() == HttpEvent.End.BROKEN;
+
         } else if (event instanceof Event.Received received) {
             List<Message> messages = received.frame().messages();
             hasMessage |= !messages.isEmpty() || received.frame().brokenReply().isPresent();
@@ -168,11 +168,6 @@ final class Call {
 
     Optional<IOException> failure() {
         return Optional.ofNullable(failure);
-    }
-
-    /** Whether the connection failed, before or during the response. */
-    boolean isBroken() {
-        return broken || failure != null;
     }
 
     String body() {

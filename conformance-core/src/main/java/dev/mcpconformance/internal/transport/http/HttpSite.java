@@ -10,6 +10,7 @@ import dev.mcpconformance.internal.transport.TransportLimits;
 import dev.mcpconformance.internal.wire.Headers;
 import java.io.IOException;
 import java.net.URI;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -17,10 +18,14 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** What the connections of one run share: the server's process, its sockets, and what first contact has shown. */
 final class HttpSite implements Site {
+    /** A server that ends closes its connections a moment before its port. */
+    private static final Duration TIME_TO_CLOSE = Duration.ofMillis(50);
+
     private final TransportLimits limits;
     private final Headers headers;
     private final Origin origin;
@@ -33,6 +38,7 @@ final class HttpSite implements Site {
     private final Thread onShutdown = Daemons.create("shutdown", this::endSessions);
     private @Nullable Dialer dialer;
     private volatile URI url;
+    private volatile boolean died;
     private volatile @Nullable TransportKind kind;
 
     HttpSite(HttpTarget target, TransportLimits limits) {
@@ -95,8 +101,20 @@ final class HttpSite implements Site {
 
     /** How the server ended, if it no longer takes connections. */
     Optional<String> death() {
+        if (launch.isEmpty()) {
+            LockSupport.parkNanos(TIME_TO_CLOSE.toNanos());
+        }
         Optional<String> exit = launch.flatMap(Launch::exit);
-        return dialer().isListening() ? Optional.empty() : exit.or(() -> Optional.of("stopped taking connections"));
+        if (dialer().isListening()) {
+            return Optional.empty();
+        }
+        died = true;
+        return exit.or(() -> Optional.of("stopped taking connections"));
+    }
+
+    @Override
+    public boolean isGone() {
+        return died && launch.isEmpty() && !dialer().isListening();
     }
 
     String output() {

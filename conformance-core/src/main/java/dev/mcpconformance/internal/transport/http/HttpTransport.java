@@ -155,23 +155,37 @@ public final class HttpTransport implements Transport {
             makeFirstContact(call);
             return;
         }
-        call.run(this::deliver, endpoints);
-        if (call.trip().isAborted() || call.request().purpose() == Purpose.END_SESSION) {
+        call.run(
+                event -> {
+                    tellWiderTrouble(call, event);
+                    deliver(event);
+                },
+                endpoints);
+        if (call.trip().isAborted()) {
             return;
         }
-        boolean unauthorized =
-                call.response().filter(response -> response.status() == 401).isPresent();
-        if (unauthorized && !call.request().isOnTrial() && call.request().body().isPresent()) {
-            throw Absence.lostAccess();
-        }
-        if (call.request().purpose() == Purpose.LEGACY_STREAM) {
-            if (!call.request().isOnTrial() && requests.hasLegacyEndpoint()) {
-                end(site.death().orElse("closed the event stream"));
-            }
-        } else if (!call.hasReply() && call.isBroken() && call.request().body().isPresent()) {
-            site.death().ifPresent(this::end);
+        if (call.request().purpose() == Purpose.LEGACY_STREAM
+                && !call.request().isOnTrial()
+                && requests.hasLegacyEndpoint()) {
+            end(site.death().orElse("closed the event stream"));
         }
         resumeIfDue(call);
+    }
+
+    /** Comes before the event, so that nobody takes a lost token or a dead server for the fault of one request. */
+    private void tellWiderTrouble(Call call, Event event) {
+        if (call.request().body().isEmpty()) {
+            return;
+        }
+        if (event instanceof HttpEvent.Responded responded
+                && responded.response().status() == 401
+                && !call.request().isOnTrial()) {
+            inbox.put(new Event.Barred(Absence.lostAccess(), System.nanoTime()));
+        } else if (event instanceof HttpEvent.Finished finished
+                && finished.end() == HttpEvent.End.BROKEN
+                && !call.hasReply()) {
+            site.death().ifPresent(this::end);
+        }
     }
 
     private void makeFirstContact(Call call) {
