@@ -14,6 +14,8 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -120,7 +122,10 @@ class RunTest {
     void seedRepeatsTheIds() {
         ConformanceOptions options = ONE_REVISION.only("id.random");
 
-        assertThat(sent(options.seed(1))).isEqualTo(sent(options.seed(1))).isNotEqualTo(sent(options.seed(2)));
+        assertThat(tokenIds(options.seed(1)))
+                .isNotEmpty()
+                .isEqualTo(tokenIds(options.seed(1)))
+                .doesNotContainAnyElementsOf(tokenIds(options.seed(2)));
     }
 
     @Test
@@ -164,6 +169,16 @@ class RunTest {
             assertThat(error.verdict()).isEqualTo(Verdict.ERROR);
             assertThat(error.message()).contains(says);
         });
+    }
+
+    /** The first random ids of a run. How many follow depends on which answers were quick. */
+    private static List<String> tokenIds(ConformanceOptions options) {
+        return Pattern.compile("\"id\":\"(aZ5\\w+)\"")
+                .matcher(sent(options))
+                .results()
+                .map(id -> id.group(1))
+                .limit(2)
+                .toList();
     }
 
     /** All that the kit writes to the reference server in a run. */
