@@ -74,6 +74,60 @@
           </execution>
         </executions>
       </plugin>
+      <!-- An archive of loaded classes shortens the start-up. A JVM that cannot make one does without. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <configuration>
+          <executable>${java.home}/bin/java</executable>
+          <workingDirectory>${project.build.directory}</workingDirectory>
+          <successCodes>
+            <successCode>0</successCode>
+            <successCode>1</successCode>
+            <successCode>134</successCode>
+          </successCodes>
+        </configuration>
+        <executions>
+          <execution>
+            <id>rehearsal</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <arguments>
+                <argument>-XX:DumpLoadedClassList=${project.build.directory}/mcp-conformance.classes</argument>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>-cp</argument>
+                <argument>${project.build.directory}/mcp-conformance.jar</argument>
+                <argument>dev.mcpconformance.internal.cli.Rehearsal</argument>
+                <argument>${project.build.directory}</argument>
+              </arguments>
+              <outputFile>${project.build.directory}/rehearsal.log</outputFile>
+            </configuration>
+          </execution>
+          <execution>
+            <id>archive</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <arguments>
+                <argument>-Xshare:dump</argument>
+                <argument>-XX:SharedClassListFile=${project.build.directory}/mcp-conformance.classes</argument>
+                <argument>-XX:SharedArchiveFile=${project.build.directory}/mcp-conformance.jsa</argument>
+                <argument>-XX:+UseSerialGC</argument>
+                <argument>-Xmx256m</argument>
+                <argument>-cp</argument>
+                <argument>${project.build.directory}/mcp-conformance.jar</argument>
+              </arguments>
+              <outputFile>${project.build.directory}/archive.log</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
       </plugin>
