@@ -63,7 +63,8 @@ class CorrectHttpServerTest {
             assertThat(run.results())
                     .filteredOn(result -> result.verdict() == Verdict.PASS)
                     .hasSizeGreaterThan(70)
-                    .allMatch(result -> result.message().contains("[" + revision + ", " + transport + "]"));
+                    .allMatch(result -> result.revision().equals(revision)
+                            && result.transport().equals(transport.toString()));
             await().until(() -> http.openSessions() == 0);
         }
     }

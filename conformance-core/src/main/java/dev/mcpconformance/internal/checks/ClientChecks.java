@@ -279,6 +279,7 @@ final class ClientChecks {
                         server.limits().timeout());
                 http.waitUntil(settled, Limits.QUIET.dividedBy(2));
             }
+            http.waitUntil(settled, PATIENCE);
             boolean swapped = posts.get(1).replies().stream()
                     .anyMatch(reply -> reply.isSuccess()
                             && reply.answer().equals(first.answer())
