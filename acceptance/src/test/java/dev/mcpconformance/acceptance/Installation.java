@@ -20,6 +20,7 @@ final class Installation implements AutoCloseable {
     /** What the README tells users to run. */
     static final String INSTALL = "mvn install -Dquick -Dmaven.test.skip -pl conformance-junit -am";
 
+    /** Most of these JVMs end before the optimising compiler pays off. */
     private static final String QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
 
     /** Gives tests the installation as a parameter. */
@@ -81,9 +82,10 @@ final class Installation implements AutoCloseable {
 
     /** A shell whose Maven and Gradle find the installed kit. Gradle leaves no daemon behind. */
     Shell shell(Path folder) {
-        String options = "-Dmaven.repo.local=" + repository() + " " + QUICK_JVM;
+        String options = "-Dmaven.repo.local=" + repository();
         return Shell.in(folder)
                 .withOnPath(Checkout.TOOLS)
+                .with("JDK_JAVA_OPTIONS", QUICK_JVM)
                 .with("MAVEN_OPTS", options)
                 .with("GRADLE_OPTS", options + " -Dorg.gradle.daemon=false")
                 .with("GRADLE_USER_HOME", Checkout.ROOT.resolve("acceptance/target/gradle-home"));

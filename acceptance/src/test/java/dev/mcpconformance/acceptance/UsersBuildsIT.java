@@ -10,7 +10,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The projects in {@code acceptance/projects}, built outside the checkout against the installed kit. */
 @ExtendWith(Installation.Shared.class)
 class UsersBuildsIT {
-    private static final String READABLE = "[a-z]+\\.[a-z0-9-]+ \\[20\\d\\d-\\d\\d-\\d\\d, (stdio|http)]";
+    private static final String READABLE = "[a-z]+\\.[a-z0-9-]+( \\(.+\\))? \\[20\\d\\d-\\d\\d-\\d\\d, (stdio|http)]";
 
     @TempDir
     Path folder;
@@ -74,6 +74,46 @@ class UsersBuildsIT {
         project.run(build.rerunLine()).expect(1);
 
         assertThat(TestReport.read(results).names()).containsExactly("id.string-of-digits [2025-11-25, stdio]");
+    }
+
+    @Test
+    void junit6RunsTwoClassesInParallelWithABaselineAndOwnChecks(Installation kit) throws Exception {
+        Shell project = kit.project("junit6", folder);
+        WeatherJar.write(folder);
+
+        project.run("mvn -B test").expect(0);
+
+        assertThat(folder.resolve("target/surefire-reports/TEST-example.StatelessTest.xml"))
+                .content()
+                .contains("junit-jupiter-engine-6.");
+        assertThat(surefire("StatelessTest").names())
+                .hasSizeGreaterThan(30)
+                .doesNotHaveDuplicates()
+                .allMatch(name -> name.matches(READABLE) && name.contains("2026-07-28"));
+        TestReport own = surefire("OwnChecksTest");
+        assertThat(own.names())
+                .contains("echoRepeatsItsText(McpConnection)", "id.zero [2025-11-25, stdio]")
+                .noneMatch(name -> name.contains("2026-07-28"));
+        assertThat(own.namesWith("skipped")).contains("id.string-of-digits [2025-11-25, stdio]");
+        assertThat(folder.resolve("target/conformance.html")).content().contains("1 known");
+    }
+
+    @Test
+    void springBootTestGivesItsRandomPort(Installation kit) throws Exception {
+        Shell.Ran build = kit.project("spring", folder).run("mvn -B -ntp test").expect(1);
+
+        TestReport report = surefire("WeatherApplicationTest");
+        assertThat(build.output()).contains("Server: weather", "1 of 1 tools");
+        assertThat(report.names())
+                .hasSizeGreaterThan(60)
+                .doesNotHaveDuplicates()
+                .contains("id.zero [2025-11-25, http]")
+                .filteredOn(name -> !name.matches(READABLE))
+                .containsExactly("forecastNamesTheCity(McpConnection)");
+        assertThat(report.namesWith("error")).isEmpty();
+        assertThat(report.failed())
+                .contains("http.origin [2025-11-25, http]")
+                .noneMatch(name -> name.startsWith("id.") || name.startsWith("forecast"));
     }
 
     private TestReport surefire(String testClass) throws Exception {
