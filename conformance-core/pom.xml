@@ -23,6 +23,12 @@
       <artifactId>httpcore5</artifactId>
       <version>5.4.3</version>
     </dependency>
+    <!-- Not networknt's validator, whose majors clash with those that MCP SDKs bring. -->
+    <dependency>
+      <groupId>dev.harrel</groupId>
+      <artifactId>json-schema</artifactId>
+      <version>1.9.1</version>
+    </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>

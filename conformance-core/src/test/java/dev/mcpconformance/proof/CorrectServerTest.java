@@ -11,6 +11,7 @@ import dev.mcpconformance.fixtures.reference.Variants;
 import dev.mcpconformance.internal.spec.Revision;
 import java.util.List;
 import java.util.Set;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,11 +33,22 @@ class CorrectServerTest {
     void serverOfOneRevisionIsFoundAndPasses(Revision revision) {
         RunResults run = Reference.run(ConformanceOptions.defaults(), "--revision", revision.date());
 
-        assertThat(Reference.problems(run)).isEmpty();
+        // Speaking only a newer revision is legal, and still shuts out some clients.
+        assertThat(Reference.problems(run))
+                .allMatch(result ->
+                        result.verdict() == Verdict.WARN && result.check().equals("version.older-client"));
         assertThat(run.results()).extracting(CheckResult::revision).containsOnly(revision.date());
         assertThat(run.results())
                 .filteredOn(result -> result.verdict() == Verdict.PASS)
                 .hasSizeGreaterThan(60);
+    }
+
+    @Test
+    void serverOfAllRevisionsPassesInEach() {
+        RunResults run = Reference.run(ConformanceOptions.defaults().revisions("all"));
+
+        assertThat(Reference.problems(run)).isEmpty();
+        assertThat(run.results().stream().map(CheckResult::revision).distinct()).hasSameSizeAs(Revision.values());
     }
 
     @ParameterizedTest

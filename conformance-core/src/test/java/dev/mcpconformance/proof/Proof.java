@@ -44,6 +44,13 @@ record Proof(
         return with(whole -> whole.only(check));
     }
 
+    /** Leaves out the thousands of requests that try ids and load, for a fault that has nothing to do with them. */
+    Proof withoutLoad() {
+        return check.matches("(id|notification)\\..*")
+                ? this
+                : with(whole -> options.apply(whole).skip("id.*", "concurrency.*", "notification.*"));
+    }
+
     Proof whole() {
         return with(UnaryOperator.identity());
     }
@@ -52,8 +59,17 @@ record Proof(
         return new Proof(fault, check, verdict, says, revision, options, other);
     }
 
+    /** For a fault that shows only while the kit finds out which revisions the server speaks. */
+    Proof inAnyRevision() {
+        return in("");
+    }
+
     RunResults run() {
-        return Reference.run(transport, options.apply(Reference.OPTIONS.revisions(revision)), "--fault", fault);
+        return Reference.run(
+                transport,
+                options.apply(revision.isEmpty() ? Reference.OPTIONS : Reference.OPTIONS.revisions(revision)),
+                "--fault",
+                fault);
     }
 
     @Override

@@ -24,7 +24,11 @@ class ProofTest {
     private static final int HANDFUL = 3;
 
     static Stream<Proof> proofs() {
-        return Stream.of(IdProofs.ALL, ReplyProofs.ALL, FrameProofs.ALL, InputProofs.ALL, HttpProofs.ALL)
+        List<Proof> protocol = Stream.of(ShapeProofs.ALL, ToolProofs.ALL, FeatureProofs.ALL, ClientProofs.ALL)
+                .flatMap(List::stream)
+                .map(Proof::withoutLoad)
+                .toList();
+        return Stream.of(IdProofs.ALL, ReplyProofs.ALL, FrameProofs.ALL, InputProofs.ALL, protocol, HttpProofs.ALL)
                 .flatMap(List::stream);
     }
 

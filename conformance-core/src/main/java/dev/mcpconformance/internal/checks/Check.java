@@ -72,6 +72,12 @@ public record Check(CheckInfo info, List<Step> steps) {
             return this;
         }
 
+        /** Verifies these requirements, in just the revisions that have one of them. */
+        Builder enforces(String... requirements) {
+            info = info.enforcing(requirements);
+            return this;
+        }
+
         Builder in(Era era) {
             return in(revision -> revision.era() == era);
         }
@@ -110,9 +116,13 @@ public record Check(CheckInfo info, List<Step> steps) {
         }
 
         Check onEachPath(BiConsumer<Probe, CodePath> body) {
+            return onPaths(body, CodePath.values());
+        }
+
+        Check onPaths(BiConsumer<Probe, CodePath> body, CodePath... paths) {
             return new Check(
                     info,
-                    Stream.of(CodePath.values())
+                    Stream.of(paths)
                             .map(path -> new Step(path, stage, opening, server -> body.accept(server, path)))
                             .toList());
         }

@@ -100,6 +100,7 @@ final class ErrorChecks {
                                     + reply.error().path("code").asText()
                                     + ". Clients look for -32601 to learn that a method is missing.",
                             Exhibits.of(request))
+                    .telling("code/" + reply.error().path("code").asText())
                     .breaking("error.unknown-method-code"));
         }
         return Faults.silence(request)

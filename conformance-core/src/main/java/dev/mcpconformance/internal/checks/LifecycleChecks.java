@@ -11,6 +11,7 @@ import dev.mcpconformance.internal.probe.Halt;
 import dev.mcpconformance.internal.probe.Probe;
 import dev.mcpconformance.internal.probe.Scout;
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.shape.Mismatch;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.wire.Event;
 import dev.mcpconformance.internal.wire.Json;
@@ -60,10 +61,11 @@ public final class LifecycleChecks {
         for (String pointer : pointers.split(" ", -1)) {
             JsonNode member = opening.result().at(pointer);
             if (!fits.test(member)) {
-                server.fail(
-                        "result" + pointer.replace('/', '.') + " is " + Json.describe(member) + ". It must be "
-                                + expected + ".",
-                        opening);
+                server.report(Finding.fail(
+                                "result" + pointer.replace('/', '.') + " is " + Json.describe(member) + ". It must be "
+                                        + expected + ".",
+                                Exhibits.of(opening))
+                        .telling(Mismatch.story("/result" + pointer, member)));
             }
         }
     }
@@ -85,7 +87,7 @@ public final class LifecycleChecks {
                     .orElse(initialize.isAnswered() ? "refused initialize" : "did not answer initialize");
             server.report(Finding.warn(
                     "After server/discover the server " + outcome
-                            + ", so clients that try the newer era first cannot connect."
+                            + ", so clients that try the newer era first, such as Antigravity, cannot connect."
                             + " Answer an unknown first request with -32601, and keep serving.",
                     Exhibits.join(
                             Exhibits.of(probe.session().handshake(), initialize),

@@ -12,6 +12,7 @@ import dev.mcpconformance.internal.probe.Sample;
 import dev.mcpconformance.internal.probe.ToolSurvey;
 import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.shape.Mismatch;
 import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.Json;
 import dev.mcpconformance.internal.wire.Message;
@@ -45,10 +46,15 @@ final class ToolChecks {
                                 .filter(ToolChecks::lacksContent)
                                 .findFirst()
                                 .ifPresent(sample -> server.report(Finding.fail(
-                                        "result.content of " + sample.question().label() + " is "
-                                                + Json.describe(sample.answer().path("content"))
-                                                + ". It must be an array, even beside structuredContent.",
-                                        List.of(Evidence.of("result", Excerpts.of(sample.answer()))))));
+                                                "result.content of "
+                                                        + sample.question().label() + " is "
+                                                        + Json.describe(
+                                                                sample.answer().path("content"))
+                                                        + ". It must be an array, even beside structuredContent.",
+                                                List.of(Evidence.of("result", Excerpts.of(sample.answer()))))
+                                        .telling(Mismatch.story(
+                                                "/result/content",
+                                                sample.answer().path("content")))));
                     }),
             check("tools.unknown", "A call of an unknown tool gets a JSON-RPC error")
                     .see("server/tools#error-handling")
@@ -76,6 +82,7 @@ final class ToolChecks {
         if (listing.result().isObject() && !tools.isArray()) {
             return Optional.of(Finding.fail(
                             "result.tools is " + Json.describe(tools) + ". It must be an array.", Exhibits.of(listing))
+                    .telling(Mismatch.story("/result/tools", tools))
                     .breaking("tools.list-result"));
         }
         return Faults.silence(listing);

@@ -8,6 +8,8 @@ import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.probe.CodePath;
+import dev.mcpconformance.internal.probe.Halt;
+import dev.mcpconformance.internal.probe.Probe;
 import dev.mcpconformance.internal.probe.Question;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.spec.Era;
@@ -30,7 +32,7 @@ final class VersionChecks {
 
     static final List<Check> ALL = List.of(
             check("version.counter-offer", "initialize with an unknown version is answered with a real one")
-                    .verifies("version.counter-offer")
+                    .verifies("version.counter-offer", "version.counter-offer-latest")
                     .in(Era.HANDSHAKE)
                     .opening(CodePath.TOOL_ERROR, opening -> opening.offering(FUTURE))
                     .run(server -> {
@@ -41,8 +43,41 @@ final class VersionChecks {
                                     "The server refused a version that it does not know, so a newer client cannot connect. Answer with the newest version that it supports.",
                                     opening);
                         }
-                        judgeAgreedVersion(opening).ifPresent(server::report);
+                        judgeAgreedVersion(opening)
+                                .map(finding -> finding.breaking("version.counter-offer"))
+                                .ifPresent(server::report);
+                        agreed(opening)
+                                .filter(offered -> offered.isBefore(server.revision()))
+                                .ifPresent(older -> server.report(Finding.warn(
+                                                "The server's counter-offer is " + older + ", though it speaks "
+                                                        + server.revision() + ". Offer the newest that it supports.",
+                                                Exhibits.of(opening))
+                                        .breaking("version.counter-offer-latest")));
                     }),
+            check("version.echo", "initialize with a version that the server speaks is answered with that version")
+                    .enforces("version.echo")
+                    .opening(CodePath.TOOL_RESULT, opening -> opening)
+                    .run(server -> {
+                        Exchange opening = server.opened().handshake();
+                        Revision answer =
+                                agreed(opening).orElseThrow(() -> Halt.skip("The server agreed to no known version."));
+                        if (answer != server.revision()) {
+                            server.fail(
+                                    "The server had named " + server.revision()
+                                            + " as its own, and answered an offer of it with " + answer
+                                            + ". Repeat a version that is supported.",
+                                    opening);
+                        }
+                    }),
+            check("version.stateless-offer", "initialize does not agree to a revision that has no initialize")
+                    .detail(
+                            "Clients offer their newest version. A server that agrees to 2026-07-28 is held to its form of results.")
+                    .verifies("version.counter-offer")
+                    .in(Era.HANDSHAKE)
+                    .opening(
+                            CodePath.ERROR,
+                            opening -> opening.offering(Era.STATELESS.newest().date()))
+                    .run(VersionChecks::statelessOffer),
             check("version.unsupported", "A request in an unknown version gets error -32022")
                     .detail("Sent after valid requests, since each request stands alone.")
                     .verifies("version.unsupported-error", "stateless.no-prior-context")
@@ -64,6 +99,30 @@ final class VersionChecks {
                     }));
 
     private VersionChecks() {}
+
+    private static Optional<Revision> agreed(Exchange initialize) {
+        return Revision.of(initialize.result().path("protocolVersion").asText());
+    }
+
+    private static void statelessOffer(Probe server) {
+        Exchange opening = server.opened().handshake();
+        server.expect(opening, Faults::silence);
+        if (!server.opened().isAccepted()) {
+            throw Halt.skip("The server did not accept the offer.");
+        }
+        if (agreed(opening).filter(revision -> revision.era() == Era.STATELESS).isEmpty()) {
+            return;
+        }
+        Exchange next = server.ask(Question.of(server.survey().declares("tools") ? "tools/list" : "ping"));
+        if (next.isSuccess() && !next.result().has("resultType")) {
+            server.report(Finding.fail(
+                            "The server agreed to 2026-07-28, and its next result has no resultType, so Claude Code shows no tools. Answer initialize with a version that has initialize.",
+                            Exhibits.of(opening, next))
+                    .telling("version/agreed"));
+        } else {
+            judgeAgreedVersion(opening).ifPresent(server::report);
+        }
+    }
 
     static Optional<Finding> judgeAgreedVersion(Exchange initialize) {
         String version = initialize.result().path("protocolVersion").textValue();

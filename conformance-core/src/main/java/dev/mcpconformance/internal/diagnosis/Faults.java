@@ -154,6 +154,17 @@ public final class Faults {
                 });
     }
 
+    /** A request that no correct client sends got no reply. The fence shows whether the server went on. */
+    public static Finding ignoredWrongRequest(Exchange request, Optional<Exchange> fence, String what) {
+        return fence.flatMap(next -> stoppedAfter(request, next, what))
+                .map(stopped -> stopped.withVerdict(Verdict.WARN))
+                .orElseGet(() -> Finding.warn(
+                        "The server did not answer " + what
+                                + ", so a client with that bug waits with no clue. Answer with an error.",
+                        Exhibits.of(request)))
+                .telling("silence/" + request.method());
+    }
+
     public static Optional<Finding> answeredNotification(Exchange notification) {
         return notification
                 .reply()

@@ -46,6 +46,7 @@ public final class Exchange {
     private boolean claimed;
     private boolean sharesItsId;
     private boolean forgotten;
+    private boolean hadProgress;
     private @Nullable Fate fate;
     private @Nullable HttpExchange http;
     private OptionalLong strayedNanos = OptionalLong.empty();
@@ -163,6 +164,15 @@ public final class Exchange {
 
     public Optional<Duration> waited() {
         return Optional.ofNullable(waited);
+    }
+
+    /** Whether progress with its token came while it was open. */
+    public boolean hadProgress() {
+        return hadProgress;
+    }
+
+    void noteProgress() {
+        hadProgress = true;
     }
 
     public boolean isCancelled() {

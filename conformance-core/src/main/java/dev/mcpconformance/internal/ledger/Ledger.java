@@ -179,22 +179,22 @@ public final class Ledger {
                 onReply(message);
             } else if (message.isRequest() && serverRequests.size() < MOST_ORPHANS) {
                 serverRequests.add(message.id());
-            } else if (message.method().equals("notifications/progress")
-                    && isOpenToken(message.params().path("progressToken"))) {
-                progress++;
+            } else if (message.method().equals("notifications/progress")) {
+                openWithToken(message.params().path("progressToken")).ifPresent(request -> {
+                    request.noteProgress();
+                    progress++;
+                });
             }
         }
         frame.brokenReply().ifPresent(this::onReply);
     }
 
-    private boolean isOpenToken(JsonNode token) {
-        return !token.isMissingNode()
-                && open.values().stream()
-                        .anyMatch(request -> !request.isCancelled()
-                                && request.params()
-                                        .path("_meta")
-                                        .path("progressToken")
-                                        .equals(token));
+    private Optional<Exchange> openWithToken(JsonNode token) {
+        return open.values().stream()
+                .filter(request -> !token.isMissingNode()
+                        && !request.isCancelled()
+                        && request.params().path("_meta").path("progressToken").equals(token))
+                .findFirst();
     }
 
     private void onReply(Message reply) {

@@ -6,7 +6,7 @@ import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Json;
 import dev.mcpconformance.internal.wire.Message;
 
-/** Answers the server's own requests as a correct client with no roots would. */
+/** Answers the server's own requests as a correct client would that has no roots, and whose user declines everything. */
 final class ClientAnswers {
     private ClientAnswers() {}
 
@@ -16,6 +16,9 @@ final class ClientAnswers {
         switch (request.method()) {
             case "ping" -> reply.putObject("result");
             case "roots/list" -> reply.putObject("result").putArray("roots");
+            case "elicitation/create" -> reply.putObject("result").put("action", "decline");
+            case "sampling/createMessage" ->
+                reply.putObject("error").put("code", -1).put("message", "The user declined");
             default ->
                 reply.putObject("error").put("code", ErrorCode.METHOD_NOT_FOUND).put("message", "Method not found");
         }

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +47,7 @@ public final class Connection {
     private final Observer observer;
     private final Ledger ledger;
     private final List<Runnable> afterwards = new ArrayList<>();
+    private final List<Consumer<Frame>> listeners = new ArrayList<>();
     private final List<Frame> firstFrames = new ArrayList<>();
 
     /** Everything that arrived before this moment has been taken in. Timeouts use it, so a busy kit blames no server. */
@@ -228,6 +230,7 @@ public final class Connection {
             firstFrames.add(frame);
         }
         ledger.received(frame);
+        listeners.forEach(listener -> listener.accept(frame));
         watcher.accept(frame);
         sawMessage |= frame.brokenReply().isPresent();
         for (Message message : frame.messages()) {
@@ -241,6 +244,17 @@ public final class Connection {
 
     void watch(Consumer<Frame> watcher) {
         this.watcher = watcher;
+    }
+
+    /** Returns a list that takes in the first few such frames from now on. */
+    List<Frame> overhear(Predicate<Frame> which) {
+        List<Frame> heard = new ArrayList<>();
+        listeners.add(frame -> {
+            if (heard.size() < KEPT_LINES && which.test(frame)) {
+                heard.add(frame);
+            }
+        });
+        return heard;
     }
 
     boolean hasOrphanFor(Exchange request) {
@@ -306,11 +320,15 @@ public final class Connection {
         }
     }
 
-    /** Closes the server's input, and tells whether the server ended in time. */
-    boolean endInput(Duration grace) {
+    void closeInput() {
         ledger.inputEnded(System.nanoTime());
         inbox.track().ifPresent(track -> track.note(new Fact.HungUp("closed the server's input")));
         transport.endInput();
+    }
+
+    /** Closes the server's input, and tells whether the server ended in time. */
+    boolean endInput(Duration grace) {
+        closeInput();
         idle(grace);
         if (isAlive() && !busy) {
             connector.noteLingering();

@@ -18,8 +18,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
@@ -31,6 +33,9 @@ import java.util.function.Supplier;
 public final class Probe {
     /** How long a connection stays open after a notification, to catch a late reply. Other checks run meanwhile. */
     private static final Duration LATE_REPLY_WINDOW = Duration.ofSeconds(1);
+
+    private static final Duration BUDGET = Duration.ofSeconds(1);
+    private static final String WRONG_REQUESTS = "requests with wrong params";
 
     private final Client client;
     private final Tally tally;
@@ -98,14 +103,103 @@ public final class Probe {
 
     /** Sends a request and returns once it is answered. With no answer, that is reported and the check ends. */
     public Exchange ask(Question question) {
+        return ask(question, Frame::of);
+    }
+
+    /** The same, for a request that the check changes or spells in its own way. */
+    public Exchange ask(Question question, Function<ObjectNode, Frame> writer) {
         require(question.method());
         Session session = session();
-        Exchange request = session.send(question, plainId());
+        Exchange request = session.connection().send(writer.apply(session.request(question, plainId())));
         expect(request, Faults::silence);
         if (!client.awaitFully(session, request, limits().timeout())) {
             throw Halt.skip("The server did not answer " + question.method() + ".");
         }
         return request;
+    }
+
+    /** Sends a request that may rightly take long, and cancels it if it does. */
+    public Exchange attempt(Question question) {
+        require(question.method());
+        Exchange request = send(request(question, plainId()));
+        expect(request, Faults::silence);
+        if (!awaitWithinBudget(request)) {
+            if (isServing()) {
+                cancel(request);
+            } else {
+                client.abandon(opened(), question.method());
+            }
+        }
+        return request;
+    }
+
+    /**
+     * Sends a request that no correct client sends, so that silence or a crash only warns.
+     *
+     * @param judge sees the request, once the connection has ended, if it was answered
+     */
+    public void provoke(
+            Question question, Consumer<ObjectNode> damage, String what, Function<Exchange, Optional<Finding>> judge) {
+        require(question.method());
+        require(WRONG_REQUESTS);
+        ObjectNode json = session().request(question, plainId());
+        damage.accept(json);
+        Exchange request = send(Frame.of(json));
+        request.claim();
+        Optional<Exchange> fence =
+                awaitWithinBudget(request) ? Optional.empty() : Optional.of(fence(WRONG_REQUESTS, true));
+        fence.ifPresent(Exchange::claim);
+        afterwards(() -> (request.isAnswered()
+                        ? judge.apply(request)
+                        : Optional.of(Faults.ignoredWrongRequest(request, fence, what)))
+                .ifPresent(tally::add));
+    }
+
+    private boolean awaitWithinBudget(Exchange request) {
+        Connection connection = opened().connection();
+        connection.waitUntil(
+                () -> request.isAnswered() || request.isCutOff() || connection.hasOrphanFor(request),
+                BUDGET.plus(survey().usualLatency().multipliedBy(2)));
+        return connection.await(request, Duration.ZERO);
+    }
+
+    /** Returns a list that takes in the first few such frames that arrive on this connection from now on. */
+    public List<Frame> overhear(Predicate<Frame> which) {
+        return session().connection().overhear(which);
+    }
+
+    /** Takes in frames until the condition holds, the server ends or the time is up. */
+    public void waitUntil(BooleanSupplier condition, Duration most) {
+        opened().connection().waitUntil(condition, most);
+    }
+
+    /** Starts a new session if this one has used the id. */
+    public void renewSessionIfSpent(Id id) {
+        if (session().hasSpent(id)) {
+            client.open(client.plainOpening());
+        }
+    }
+
+    /** Sends a request and closes the server's input at once. Returns it if the server exited without answering. */
+    public Optional<Exchange> askAndEndInput(Question question) {
+        client.settle();
+        Exchange request = send(request(question, plainId()));
+        Connection connection = opened().connection();
+        connection.closeInput();
+        boolean dropped = !connection.await(request, BUDGET) && !connection.isAlive();
+        connection.close();
+        return Optional.of(request).filter(lost -> dropped);
+    }
+
+    /** Ends the session, and opens as a client of an older revision. */
+    public OlderClient visitAsOlderClient(boolean withByteOrderMark) {
+        client.endSession();
+        return client.scout().visitAsOlderClient(withByteOrderMark);
+    }
+
+    /** How a server of the stateless era alone refused {@code initialize}, if it was sent one. */
+    public Optional<Exchange> refusedInitialize() {
+        return client.scout().refusedInitialize();
     }
 
     public Exchange send(Frame frame) {

@@ -17,6 +17,7 @@ public record Sample(
         boolean isError,
         boolean isSuccess,
         boolean repeatsMarker,
+        boolean reportsProgress,
         int size,
         Duration latency) {
     private static final int LARGE = 64 << 10;
@@ -30,6 +31,7 @@ public record Sample(
                         reply.isError(),
                         reply.isSuccess(),
                         !question.marker().isEmpty() && reply.frame().ascii().contains(question.marker()),
+                        exchange.hadProgress(),
                         reply.frame().size(),
                         exchange.latency()));
     }

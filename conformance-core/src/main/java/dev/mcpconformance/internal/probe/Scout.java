@@ -10,6 +10,7 @@ import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.transport.Delivery;
 import dev.mcpconformance.internal.wire.Id;
+import dev.mcpconformance.internal.wire.Message;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -39,6 +40,9 @@ public final class Scout {
     private boolean silent;
     private boolean wantsContentLength;
     private @Nullable EraProbe eraProbe;
+    private @Nullable OlderClient olderClient;
+    private @Nullable Exchange refusedInitialize;
+    private boolean acceptedInitialize;
 
     public Scout(Connector connector) {
         this.connector = connector;
@@ -52,6 +56,7 @@ public final class Scout {
                 continue;
             }
             Session session = knock(Opening.plain(revision, id));
+            noteInitialize(session);
             if (session.isUsable()) {
                 candidates = List.of(id);
                 return session;
@@ -190,6 +195,31 @@ public final class Scout {
         }
         connection.close();
         return new EraProbe(session, Optional.of(fallback));
+    }
+
+    private void noteInitialize(Session session) {
+        if (session.opening().revision().era() == Era.HANDSHAKE) {
+            acceptedInitialize |= session.isAccepted();
+            if (session.handshake().reply().filter(Message::isError).isPresent()) {
+                refusedInitialize = session.handshake();
+            }
+        }
+    }
+
+    /** The refusal of a server that has accepted no {@code initialize}. */
+    Optional<Exchange> refusedInitialize() {
+        return Optional.ofNullable(refusedInitialize).filter(refusal -> !acceptedInitialize);
+    }
+
+    /** An earlier visit serves if it shows what is asked. */
+    OlderClient visitAsOlderClient(boolean withMark) {
+        if (olderClient == null
+                || (withMark
+                        ? olderClient.marked().isEmpty()
+                        : olderClient.answered().isEmpty())) {
+            olderClient = OlderClient.visit(connector, takesOnlyStrings(), withMark);
+        }
+        return olderClient;
     }
 
     Id workingId() {

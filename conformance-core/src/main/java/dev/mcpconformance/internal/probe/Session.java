@@ -35,6 +35,7 @@ public final class Session {
     private final Set<Id> spentIds = new HashSet<>();
     private final List<Exchange> overdue = new ArrayList<>();
     private @Nullable Exchange initialized;
+    private @Nullable Exchange earlyRequest;
     private int nextPlainId = FIRST_PLAIN_ID;
     private int nextProgressToken = 1;
     private long listenUntil = System.nanoTime();
@@ -62,9 +63,28 @@ public final class Session {
         }
         connector.noteStartup(handshake.latency());
         if (isAccepted() && opening.revision().era() == Era.HANDSHAKE && initialized == null) {
+            if (opening.eager()) {
+                sendEarlyRequest();
+            }
             initialized = notify("notifications/initialized", Json.object());
         }
         return true;
+    }
+
+    /** A server may hold the request until the handshake ends, so the wait is short. */
+    private void sendEarlyRequest() {
+        Question question = capabilities().has("logging")
+                ? Question.of("logging/setLevel", Json.object().put("level", "debug"))
+                : Question.of(capabilities().has("tools") ? "tools/list" : "ping");
+        Exchange request = send(question, plainId(opening.id() instanceof Id.Text));
+        request.claim();
+        connection.await(request, Limits.QUIET);
+        earlyRequest = request;
+    }
+
+    /** What an eager opening sent before it completed the handshake. */
+    public Optional<Exchange> earlyRequest() {
+        return Optional.ofNullable(earlyRequest);
     }
 
     public boolean isAccepted() {

@@ -1,24 +1,20 @@
 package dev.mcpconformance.internal.probe;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.spec.Era;
-import dev.mcpconformance.internal.wire.Json;
-import dev.mcpconformance.internal.wire.LimitExceeded;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Learns, once for a revision, which questions the server answers and how. Faults on the way are left to the rules. */
 public final class Survey {
@@ -34,8 +30,7 @@ public final class Survey {
     private final Map<Question, Exchange> unanswered = new LinkedHashMap<>();
 
     private final Map<Question, Sample> samples = new LinkedHashMap<>();
-    private final List<JsonNode> listedTools = new ArrayList<>();
-    private @Nullable Exchange toolListing;
+    private final Map<ListKind, Listing> listings = new EnumMap<>(ListKind.class);
     private boolean started;
 
     Survey(Client client, JsonNode capabilities, ToolPolicy policy) {
@@ -56,12 +51,28 @@ public final class Survey {
     /** The first page of {@code tools/list}, answered or not. */
     public Optional<Exchange> toolListing() {
         ensureTaken();
-        return Optional.ofNullable(toolListing);
+        return Optional.ofNullable(listings.get(ListKind.TOOLS)).map(Listing::first);
     }
 
     List<JsonNode> listedTools() {
         ensureTaken();
-        return listedTools;
+        return Optional.ofNullable(listings.get(ListKind.TOOLS))
+                .map(Listing::items)
+                .orElse(List.of());
+    }
+
+    /** The list as the server first gave it. */
+    public Listing listing(ListKind kind) {
+        ensureTaken();
+        if (!listings.containsKey(kind)) {
+            listings.put(kind, listAgain(kind));
+        }
+        return requireNonNull(listings.get(kind));
+    }
+
+    public Listing listAgain(ListKind kind) {
+        client.require(kind.method());
+        return Listing.fetch(client, kind);
     }
 
     /** Every question that is not a tool call. */
@@ -109,7 +120,7 @@ public final class Survey {
                 .orElse(basicQuestion);
     }
 
-    Duration usualLatency() {
+    public Duration usualLatency() {
         return known().map(Sample::latency).max(Comparator.naturalOrder()).orElse(Duration.ZERO);
     }
 
@@ -163,25 +174,10 @@ public final class Survey {
     }
 
     private void listTools() {
-        Set<String> cursors = new HashSet<>();
-        for (ObjectNode params = Json.object(); ; ) {
-            Session session = client.session();
-            Exchange page = session.send(Question.of("tools/list", params), client.plainId());
-            toolListing = toolListing == null ? page : toolListing;
-            if (!client.awaitFully(session, page, client.limits().timeout())) {
-                return;
-            }
-            Json.elements(page.result().path("tools")).forEach(listedTools::add);
-            JsonNode next = page.result().path("nextCursor");
-            if (!next.isTextual() || !cursors.add(next.asText())) {
-                take(Question.of("tools/list"));
-                return;
-            }
-            if (cursors.size() >= client.limits().pages()) {
-                throw new LimitExceeded(
-                        "tools/list has more than " + client.limits().pages() + " pages.", "--max-pages");
-            }
-            params = Json.object().put("cursor", next.asText());
+        Listing tools = Listing.fetch(client, ListKind.TOOLS);
+        listings.put(ListKind.TOOLS, tools);
+        if (tools.last().isAnswered()) {
+            take(Question.of("tools/list"));
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.mcpconformance.internal.probe;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
@@ -11,7 +13,9 @@ import dev.mcpconformance.internal.wire.Json;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -130,11 +134,32 @@ public final class ToolSurvey {
         return "Name one that is safe to call hundreds of times at once: --tool '" + Excerpts.cut(example, 120) + "'";
     }
 
-    private boolean mayCallUnasked(JsonNode tool) {
+    /** The quick calls that succeeded, of tools that are safe whatever their arguments, each with the tool's definition. */
+    public Map<Question, JsonNode> harmless() {
+        Map<String, Question> calls = new LinkedHashMap<>();
+        succeeded().stream()
+                .filter(Sample::isCheap)
+                .forEach(sample -> calls.putIfAbsent(
+                        sample.question().params().path("name").asText(), sample.question()));
+        Map<Question, JsonNode> harmless = new LinkedHashMap<>();
+        survey.listedTools().stream()
+                .filter(tool -> policy.automatic()
+                        && calls.containsKey(tool.path("name").asText())
+                        && declaresItselfSafe(tool))
+                .forEach(tool ->
+                        harmless.put(requireNonNull(calls.get(tool.path("name").asText())), tool));
+        return harmless;
+    }
+
+    private static boolean declaresItselfSafe(JsonNode tool) {
         JsonNode hints = tool.path("annotations");
-        String name = tool.path("name").asText();
         return hints.path("readOnlyHint").equals(BooleanNode.TRUE)
-                && hints.path("openWorldHint").equals(BooleanNode.FALSE)
+                && hints.path("openWorldHint").equals(BooleanNode.FALSE);
+    }
+
+    private boolean mayCallUnasked(JsonNode tool) {
+        String name = tool.path("name").asText();
+        return declaresItselfSafe(tool)
                 && !tool.path("execution").path("taskSupport").asText().equals("required")
                 && Stream.concat(policy.named().stream(), policy.slow().stream())
                         .noneMatch(named -> named.name().equals(name))

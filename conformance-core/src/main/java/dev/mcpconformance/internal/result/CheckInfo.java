@@ -4,7 +4,6 @@ import dev.mcpconformance.internal.spec.Requirement;
 import dev.mcpconformance.internal.spec.Requirements;
 import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.spec.TransportKind;
-import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -74,16 +73,13 @@ public record CheckInfo(
                 .toList();
     }
 
-    /** The revisions as a range, such as {@code 2025-03-26 on}. */
+    /** The same, in just the revisions that have one of these requirements. */
+    public CheckInfo enforcing(String... keys) {
+        CheckInfo named = withRequirements(keys);
+        return named.withRevisions(revision -> !named.requirementsIn(revision).isEmpty());
+    }
+
     public String range() {
-        Revision first = Collections.min(revisions);
-        Revision last = Collections.max(revisions);
-        if (revisions.size() == Revision.values().length) {
-            return "all";
-        }
-        if (last == Revision.newest()) {
-            return first + " on";
-        }
-        return first == last ? first.date() : first + " to " + last;
+        return Revision.range(revisions);
     }
 }

@@ -1,7 +1,9 @@
 package dev.mcpconformance.internal.result;
 
 import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.spec.Requirement;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -22,12 +24,19 @@ public final class Tally {
 
     private final Map<Kind, Sighting> sightings = new LinkedHashMap<>();
     private final Set<String> notes = new LinkedHashSet<>();
+    private final Set<String> judgedRequirements = new HashSet<>();
     private boolean judged;
     private @Nullable String skipReason;
     private Duration time = Duration.ZERO;
 
     public void judged() {
         judged = true;
+    }
+
+    /** For a rule that names several requirements, and may see traffic for only some. */
+    public void judged(String requirement) {
+        judged = true;
+        judgedRequirements.add(requirement);
     }
 
     public void add(Finding finding) {
@@ -49,6 +58,9 @@ public final class Tally {
     public void addAll(Tally other) {
         other.sightings.values().forEach(this::add);
         judged |= other.judged;
+        judgedRequirements.addAll(other.judgedRequirements);
+        notes.addAll(other.notes);
+        other.skipReason().ifPresent(moreExact -> skipReason = moreExact);
     }
 
     public void note(String note) {
@@ -66,7 +78,7 @@ public final class Tally {
     }
 
     public List<Sighting> sightings() {
-        return List.copyOf(sightings.values());
+        return Subjects.fold(List.copyOf(sightings.values()));
     }
 
     public boolean hasFailed() {
@@ -75,6 +87,10 @@ public final class Tally {
 
     public boolean hasJudged() {
         return judged;
+    }
+
+    public boolean hasJudged(Requirement requirement) {
+        return judged && (judgedRequirements.isEmpty() || judgedRequirements.contains(requirement.key()));
     }
 
     public String notes() {

@@ -10,14 +10,20 @@ import java.util.List;
 /** What a rule knows of its connection, and where it reports. */
 public final class Bench {
     private final Terms terms;
+    private final Answers answers;
     private final Tally tally = new Tally();
 
-    Bench(Terms terms) {
+    Bench(Terms terms, Answers answers) {
+        this.answers = answers;
         this.terms = terms;
     }
 
     Terms terms() {
         return terms;
+    }
+
+    Answers answers() {
+        return answers;
     }
 
     Tally tally() {

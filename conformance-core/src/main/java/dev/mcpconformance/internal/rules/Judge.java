@@ -26,10 +26,11 @@ public final class Judge implements Observer {
     /** The others see the same traffic, and judge nothing. */
     public Judge(List<Rule> rules, Observer... others) {
         observers.addAll(List.of(others));
-
+        Answers answers = new Answers(terms);
         observers.add(terms);
+        observers.add(answers);
         for (Rule rule : rules) {
-            Bench bench = new Bench(terms);
+            Bench bench = new Bench(terms, answers);
             benches.put(rule.info().id(), bench);
             observers.add(rule.observer().apply(bench));
         }

@@ -56,6 +56,12 @@ public record Rule(CheckInfo info, Function<Bench, Observer> observer, String fe
             return this;
         }
 
+        /** Verifies these requirements, in just the revisions that have one of them. */
+        Builder enforces(String... requirements) {
+            info = info.enforcing(requirements);
+            return this;
+        }
+
         Builder fedBy(String checkPrefix) {
             feeders = checkPrefix;
             return this;
@@ -103,6 +109,18 @@ public record Rule(CheckInfo info, Function<Bench, Observer> observer, String fe
                         bench.judged();
                         judge.accept(http, bench);
                     }
+                }
+            });
+        }
+
+        Rule onAnswers(Predicate<Answer> which, BiConsumer<Answer, Bench> judge) {
+            return observes(bench -> new Observer() {
+                @Override
+                public void settled(Exchange exchange) {
+                    bench.answers().settled().filter(which).ifPresent(answer -> {
+                        bench.judged();
+                        judge.accept(answer, bench);
+                    });
                 }
             });
         }

@@ -12,7 +12,13 @@ public final class Rules {
                     HttpRules.ALL,
                     StreamRules.ALL,
                     RoutingRules.ALL,
-                    CapabilityRules.ALL)
+                    CapabilityRules.ALL,
+                    ShapeRules.ALL,
+                    ToolRules.ALL,
+                    ResultRules.ALL,
+                    InitiativeRules.ALL,
+                    ProgressRules.ALL,
+                    SubscriptionRules.ALL)
             .flatMap(List::stream)
             .toList();
 

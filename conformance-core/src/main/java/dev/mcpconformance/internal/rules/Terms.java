@@ -23,6 +23,7 @@ final class Terms implements Observer {
     private final Deque<Exchange> recent = new ArrayDeque<>();
     private @Nullable Revision revision;
     private @Nullable JsonNode serverCapabilities;
+    private @Nullable JsonNode clientCapabilities;
     private boolean clientSentBatch;
 
     @Override
@@ -34,6 +35,9 @@ final class Terms implements Observer {
                             .path(MetaKey.PROTOCOL_VERSION)
                             .asText())
                     .orElse(null);
+        }
+        if (clientCapabilities == null && exchange.method().equals("initialize")) {
+            clientCapabilities = exchange.params().path("capabilities");
         }
         recent.addFirst(exchange);
         recent.removeIf(earlier -> earlier.reply()
@@ -68,6 +72,15 @@ final class Terms implements Observer {
     /** Empty until the server has declared them. */
     Optional<JsonNode> serverCapabilities() {
         return Optional.ofNullable(serverCapabilities);
+    }
+
+    /** Empty until the client has sent initialize. */
+    Optional<JsonNode> clientCapabilities() {
+        return Optional.ofNullable(clientCapabilities);
+    }
+
+    boolean isStateless() {
+        return revision != null && revision.era() == Era.STATELESS;
     }
 
     boolean clientSentBatch() {

@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 
 /** The table of requirements in {@code requirements.tsv}. Its rows are model-labelled. */
@@ -39,6 +40,12 @@ public final class Requirements {
         Revision from = Revision.of(cells[2]).orElseThrow();
         Revision to = Revision.of(cells[3]).orElse(Revision.newest());
         return new Requirement(
-                cells[0], Requirement.Level.valueOf(cells[1]), EnumSet.range(from, to), cells[6], cells[7]);
+                cells[0],
+                Requirement.Level.valueOf(cells[1]),
+                EnumSet.range(from, to),
+                cells[4],
+                Requirement.Observable.valueOf(cells[5].toUpperCase(Locale.ROOT)),
+                cells[6],
+                cells[7]);
     }
 }

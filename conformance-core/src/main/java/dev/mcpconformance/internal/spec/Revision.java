@@ -1,6 +1,8 @@
 package dev.mcpconformance.internal.spec;
 
+import java.util.Collections;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The published revisions of the protocol, oldest first. */
@@ -27,6 +29,19 @@ public enum Revision {
 
     public static Revision newest() {
         return values()[values().length - 1];
+    }
+
+    /** These as a range, such as {@code 2025-03-26 on}. */
+    public static String range(Set<Revision> revisions) {
+        Revision first = Collections.min(revisions);
+        Revision last = Collections.max(revisions);
+        if (revisions.size() == values().length) {
+            return "all";
+        }
+        if (last == newest()) {
+            return first + " on";
+        }
+        return first == last ? first.date() : first + " to " + last;
     }
 
     public String date() {

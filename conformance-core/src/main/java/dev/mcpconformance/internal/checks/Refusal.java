@@ -1,0 +1,62 @@
+package dev.mcpconformance.internal.checks;
+
+import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.diagnosis.Exhibits;
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.probe.Probe;
+import dev.mcpconformance.internal.probe.Question;
+import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.wire.Message;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A request that the server should refuse.
+ *
+ * @param codes the codes that fit, the best first; empty if any does
+ * @param otherwise the verdict for a result or another code
+ */
+record Refusal(String what, List<Integer> codes, Verdict otherwise) {
+    static Refusal of(String what, Integer... codes) {
+        return new Refusal(what, List.of(codes), Verdict.WARN);
+    }
+
+    /** The specification says MUST. */
+    Refusal required() {
+        return new Refusal(what, codes, Verdict.FAIL);
+    }
+
+    /** For a request that a correct client can send, so that silence fails. */
+    void ask(Probe server, Question question) {
+        judge(server.ask(question)).ifPresent(server::report);
+    }
+
+    /** For a request that no correct client sends, so that silence or a crash only warns. */
+    void provoke(Probe server, Question question) {
+        server.provoke(question, request -> {}, what, this::judge);
+    }
+
+    Optional<Finding> judge(Exchange request) {
+        Message reply = request.reply().filter(Message::isIntact).orElse(null);
+        String fitting = codes.isEmpty() ? "an error" : "error " + codes.get(0);
+        if (reply != null && !reply.isError() && reply.result().isObject()) {
+            return Optional.of(Finding.of(
+                    otherwise,
+                    "The server gave a result for " + what + ". Answer with " + fitting + ".",
+                    Exhibits.of(request)));
+        }
+        if (reply == null
+                || !reply.error().path("code").isNumber()
+                || codes.isEmpty()
+                || codes.stream().anyMatch(reply::hasErrorCode)) {
+            return Optional.empty();
+        }
+        // A server often has one wrong code for everything.
+        String code = reply.error().path("code").asText();
+        return Optional.of(Finding.of(
+                        otherwise,
+                        "The server refused " + what + " with code " + code + ". Answer with " + fitting + ".",
+                        Exhibits.of(request))
+                .telling("code/" + code));
+    }
+}

@@ -1,0 +1,74 @@
+package dev.mcpconformance.internal.rules;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcpconformance.internal.diagnosis.Exhibits;
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.result.Evidence;
+import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.shape.Inspection;
+import dev.mcpconformance.internal.spec.Era;
+import dev.mcpconformance.internal.spec.MetaKey;
+import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.wire.Message;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A request that is valid in the connection's revision, and the intact reply that carried its id.
+ *
+ * @param alone whether the reply cannot be another's with a wrong id: no other request was in flight, and ids have held
+ * @param newTools the tools in a listing that the connection had not shown before
+ */
+record Answer(
+        Exchange request,
+        Message reply,
+        Revision revision,
+        boolean alone,
+        Inspection inspection,
+        List<JsonNode> newTools) {
+    boolean isResult() {
+        return !reply.isError() && result().isObject();
+    }
+
+    JsonNode result() {
+        return reply.result();
+    }
+
+    String resultType() {
+        return revision.era() == Era.STATELESS && result().path("resultType").isTextual()
+                ? result().path("resultType").asText()
+                : "complete";
+    }
+
+    /** A tool's own final answer. */
+    boolean isToolResult() {
+        return request.method().equals("tools/call")
+                && isResult()
+                && resultType().equals("complete")
+                && !result().has("task");
+    }
+
+    /** The tool, prompt or resource that was asked for. */
+    Optional<String> subject() {
+        return Optional.ofNullable(request.params()
+                .path(request.method().equals("resources/read") ? "uri" : "name")
+                .textValue());
+    }
+
+    /** The client's capabilities, in the era where each request has them. */
+    JsonNode clientCapabilities() {
+        return request.params().path("_meta").path(MetaKey.CLIENT_CAPABILITIES);
+    }
+
+    List<Evidence> exhibits() {
+        return List.of(Exhibits.sent(request.sent()), Exhibits.received(request, reply));
+    }
+
+    Finding fail(String cause) {
+        return Finding.fail(cause, exhibits());
+    }
+
+    Finding warn(String cause) {
+        return Finding.warn(cause, exhibits());
+    }
+}

@@ -1,0 +1,141 @@
+package dev.mcpconformance.internal.rules;
+
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.ledger.Fate;
+import dev.mcpconformance.internal.ledger.Observer;
+import dev.mcpconformance.internal.shape.Inspection;
+import dev.mcpconformance.internal.shape.Shapes;
+import dev.mcpconformance.internal.spec.Era;
+import dev.mcpconformance.internal.spec.MetaKey;
+import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.wire.Message;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Prepares each message once for all the rules of a connection, which see it one after another. */
+final class Answers implements Observer {
+    private static final int MOST_PENDING = 4096;
+    private static final Map<String, String> CAPABILITIES = Map.of(
+            "tools",
+            "tools",
+            "prompts",
+            "prompts",
+            "resources",
+            "resources",
+            "completion",
+            "completions",
+            "tasks",
+            "tasks");
+
+    private final Terms terms;
+    private final KnownTools tools = new KnownTools();
+    private final Deque<Exchange> pending = new ArrayDeque<>();
+    private final Set<Exchange> overlapping = new HashSet<>();
+    private Optional<Answer> settled = Optional.empty();
+    private boolean idsChange;
+    private @Nullable Message inspected;
+    private Inspection inspection = Inspection.none();
+
+    Answers(Terms terms) {
+        this.terms = terms;
+    }
+
+    @Override
+    public void sent(Exchange exchange) {
+        if (exchange.kind() != Exchange.Kind.REQUEST
+                || exchange.isOdd()
+                || exchange.method().equals("subscriptions/listen")) {
+            return;
+        }
+        while (!pending.isEmpty() && (pending.size() > MOST_PENDING || !isAwaited(pending.getFirst()))) {
+            pending.removeFirst();
+        }
+        if (!pending.isEmpty()) {
+            overlapping.add(pending.getFirst());
+            overlapping.add(exchange);
+        }
+        pending.add(exchange);
+    }
+
+    private static boolean isAwaited(Exchange request) {
+        return !request.isAnswered()
+                && !request.isCancelled()
+                && request.waited().isEmpty();
+    }
+
+    @Override
+    public void settled(Exchange exchange) {
+        idsChange |= exchange.fate() instanceof Fate.IdChanged;
+        boolean alone = !overlapping.remove(exchange)
+                && !idsChange
+                && exchange.replies().size() == 1;
+        if (pending.peekFirst() == exchange) {
+            pending.removeFirst();
+        }
+        Revision revision = terms.revision().orElse(null);
+        settled = revision == null || !isInOrder(exchange, revision)
+                ? Optional.empty()
+                : exchange.reply()
+                        .filter(reply -> reply.isIntact() && reply.id().equals(exchange.id()))
+                        .map(reply -> answer(exchange, reply, revision, alone));
+    }
+
+    /** The answer to the exchange that has just settled. */
+    Optional<Answer> settled() {
+        return settled;
+    }
+
+    KnownTools tools() {
+        return tools;
+    }
+
+    Inspection inspect(Message notification) {
+        if (inspected == null
+                || inspected.frame() != notification.frame()
+                || notification.frame().json().isArray()) {
+            inspected = notification;
+            boolean hasSoundEnvelope =
+                    notification.params().isObject() || notification.params().isMissingNode();
+            inspection = terms.revision()
+                    .filter(revision -> hasSoundEnvelope)
+                    .map(revision -> Shapes.of(revision).inspectNotification(notification.json()))
+                    .orElse(Inspection.none());
+        }
+        return inspection;
+    }
+
+    /** A server may answer a request of the other era, or one for what it never declared, in any form. */
+    private boolean isInOrder(Exchange request, Revision revision) {
+        boolean isStateless = request.params().path("_meta").has(MetaKey.PROTOCOL_VERSION);
+        String capability = CAPABILITIES.get(
+                request.method().substring(0, Math.max(0, request.method().indexOf('/'))));
+        return request.kind() == Exchange.Kind.REQUEST
+                && isStateless == (revision.era() == Era.STATELESS)
+                && terms.serverCapabilities()
+                        .filter(declared -> capability == null || declared.hasNonNull(capability))
+                        .isPresent();
+    }
+
+    private Answer answer(Exchange request, Message reply, Revision revision, boolean alone) {
+        Shapes shapes = Shapes.of(revision);
+        if (reply.isError() || !reply.result().isObject()) {
+            return new Answer(request, reply, revision, alone, shapes.inspectError(reply.json()), List.of());
+        }
+        boolean becameTask = request.params().has("task") && reply.result().has("task");
+        return new Answer(
+                request,
+                reply,
+                revision,
+                alone,
+                becameTask ? Inspection.none() : shapes.inspectResult(request.method(), reply.json()),
+                request.method().equals("tools/list")
+                        ? tools.learn(reply.result().path("tools"))
+                        : List.of());
+    }
+}

@@ -1,0 +1,126 @@
+package dev.mcpconformance.internal.rules;
+
+import static dev.mcpconformance.internal.rules.Rule.rule;
+
+import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.spec.ErrorCode;
+import dev.mcpconformance.internal.spec.MetaKey;
+import dev.mcpconformance.internal.wire.Json;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** What results and errors say, beyond their shape. */
+final class ResultRules {
+    private static final int LONGEST_MESSAGE = 500;
+    private static final Set<String> MAY_ASK_FOR_INPUT = Set.of("tools/call", "prompts/get", "resources/read");
+    private static final Set<Integer> RETIRED_CODES = Set.of(ErrorCode.RESOURCE_NOT_FOUND, -32042);
+    private static final Set<Integer> DEFINED_CODES = Set.of(
+            ErrorCode.PARSE_ERROR,
+            ErrorCode.INVALID_REQUEST,
+            ErrorCode.METHOD_NOT_FOUND,
+            ErrorCode.INVALID_PARAMS,
+            ErrorCode.INTERNAL_ERROR,
+            ErrorCode.HEADER_MISMATCH,
+            ErrorCode.MISSING_CAPABILITY,
+            ErrorCode.UNSUPPORTED_VERSION);
+
+    static final List<Rule> ALL = List.of(
+            rule("response.result-type-known", "A resultType is one that the client knows, and that its method allows")
+                    .enforces("response.result-type-known", "mrtr.allowed-methods", "extension.fallback")
+                    .onAnswers(Answer::isResult, ResultRules::judgeResultType),
+            rule("response.server-info", "Every result names the server in _meta")
+                    .enforces("response.server-info", "discover.server-info")
+                    .onAnswers(
+                            answer -> answer.isResult()
+                                    && answer.inspection()
+                                            .mismatches("response.result-object")
+                                            .isEmpty(),
+                            (answer, bench) -> {
+                                if (!answer.result().path("_meta").has(MetaKey.SERVER_INFO)) {
+                                    bench.report(answer.warn("The result does not name the server. Add "
+                                                    + MetaKey.SERVER_INFO + " to its _meta.")
+                                            .breaking(
+                                                    answer.request().method().equals("server/discover")
+                                                            ? "discover.server-info"
+                                                            : "response.server-info"));
+                                }
+                            }),
+            rule("error.message-short", "An error's message is one short sentence")
+                    .enforces("error.message-short")
+                    .whenUnseen("The server sent no error.")
+                    .onAnswers(answer -> answer.reply().isError(), (answer, bench) -> {
+                        String message =
+                                answer.reply().error().path("message").asText().strip();
+                        // A message may quote the request.
+                        if (message.contains("\n")
+                                || message.length()
+                                        > LONGEST_MESSAGE
+                                                + answer.request().sent().size()) {
+                            bench.report(
+                                    answer.warn(
+                                            "The error's message is " + message.length() + " characters on "
+                                                    + message.lines().count()
+                                                    + " lines, and clients show it as it is. Keep it to a sentence, and put the details in error.data."));
+                        }
+                    }),
+            rule("error.reserved-codes", "Error codes keep out of the reserved ranges")
+                    .enforces(
+                            "error.mcp-range", "error.retired-codes", "error.legacy-range-avoid", "error.custom-range")
+                    .whenUnseen("The server sent no error.")
+                    .onAnswers(
+                            answer -> answer.reply().error().path("code").canConvertToInt(),
+                            (answer, bench) -> judgeCode(answer).ifPresent(bench::report)));
+
+    private ResultRules() {}
+
+    private static void judgeResultType(Answer answer, Bench bench) {
+        String type = answer.resultType();
+        if (type.equals("input_required")) {
+            if (answer.alone() && !MAY_ASK_FOR_INPUT.contains(answer.request().method())) {
+                bench.report(answer.fail("Only tools/call, prompts/get and resources/read may ask for input.")
+                        .breaking("mrtr.allowed-methods"));
+            }
+        } else if (!type.equals("complete")) {
+            String start = "resultType is " + Json.describe(answer.result().path("resultType"));
+            if (bench.terms()
+                    .serverCapabilities()
+                    .filter(declared -> declared.path("extensions").isEmpty())
+                    .isPresent()) {
+                bench.report(answer.fail(
+                                start
+                                        + ", and the server declares no extension that could define it. A final result has \"complete\".")
+                        .breaking("response.result-type-known"));
+            } else if (answer.clientCapabilities().path("extensions").isEmpty()) {
+                bench.report(answer.fail(
+                                start
+                                        + ", and the client declared no extension. Fall back to the core protocol, or refuse the request.")
+                        .breaking("extension.fallback"));
+            }
+        }
+    }
+
+    private static Optional<Finding> judgeCode(Answer answer) {
+        int code = answer.reply().error().path("code").asInt();
+        if (DEFINED_CODES.contains(code) || code > -32000 || code < -32768) {
+            return Optional.empty();
+        }
+        String advice = " Use a standard code, or one outside -32768 to -32000.";
+        Finding finding;
+        if (RETIRED_CODES.contains(code)) {
+            finding = answer.fail("Code " + code + " is retired in this revision." + advice)
+                    .breaking("error.retired-codes");
+        } else if (code > ErrorCode.HEADER_MISMATCH) {
+            finding = answer.warn("Code " + code + " is in the range that is left to older servers." + advice)
+                    .breaking("error.legacy-range-avoid");
+        } else if (code >= -32099) {
+            finding = answer.fail(
+                            "Code " + code + " is reserved for the specification, which has not defined it." + advice)
+                    .breaking("error.mcp-range");
+        } else {
+            finding = answer.warn("Code " + code + " is reserved by JSON-RPC." + advice)
+                    .breaking("error.custom-range");
+        }
+        return Optional.of(finding.telling("code/" + code));
+    }
+}

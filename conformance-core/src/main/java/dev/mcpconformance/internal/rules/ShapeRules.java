@@ -1,0 +1,186 @@
+package dev.mcpconformance.internal.rules;
+
+import static dev.mcpconformance.internal.rules.Rule.rule;
+
+import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.ledger.Observer;
+import dev.mcpconformance.internal.result.Evidence;
+import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.shape.Inspection;
+import dev.mcpconformance.internal.shape.Mismatch;
+import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.Message;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Each rule here reports the mismatches of the requirements that it names, so no mismatch is told twice. */
+final class ShapeRules {
+    private static final String NO_TOOL_RESULT = "No tool call had a result. Name a tool with --tool.";
+
+    static final List<Rule> ALL = List.of(
+            general(
+                    rule("lifecycle.opening-shape", "The server's account of itself has the right shape")
+                            .fedBy("lifecycle."),
+                    "lifecycle.initialize-result",
+                    "discover.result",
+                    "lifecycle.implementation-shape"),
+            general(
+                    rule("capability.shape", "Capabilities are objects, with flags that are booleans")
+                            .fedBy("lifecycle."),
+                    "capability.shape",
+                    "extension.id-format"),
+            general(rule("response.result-type", "Every result has a resultType"), "response.result-type"),
+            general(
+                    rule("meta.shape", "_meta is an object with well-formed keys"),
+                    "response.result-object",
+                    "meta.key-format",
+                    "meta.reverse-dns",
+                    "meta.trace-format"),
+            general(
+                    rule("cache.hints", "Results that can be cached have ttlMs and cacheScope"),
+                    "cache.hints",
+                    "cache.ttl",
+                    "cache.scope-value"),
+            general(
+                    rule("pagination.cursor-string", "nextCursor is a string, or absent")
+                            .fedBy("pagination.")
+                            .whenUnseen("No list had a second page."),
+                    "pagination.cursor-string"),
+            general(
+                    rule("tools.definition", "Each listed tool has the right shape")
+                            .fedBy("tools.list"),
+                    "tools.list-result"),
+            general(
+                    rule("tools.schema-object", "A tool's schemas describe objects")
+                            .fedBy("tools.list"),
+                    "tools.input-schema-object",
+                    "tools.output-schema-object"),
+            ofEachSubject(
+                    rule("tools.call-result", "A tool's result has the right shape")
+                            .fedBy("tools.")
+                            .whenUnseen(NO_TOOL_RESULT),
+                    "tools.call-result",
+                    "tools.structured-object"),
+            ofEachSubject(
+                    rule("content.kinds", "Each content block is of a kind that the revision has, with its members")
+                            .whenUnseen(NO_TOOL_RESULT),
+                    "content.kinds",
+                    "content.kinds-2025-03",
+                    "content.kinds-2024"),
+            ofEachSubject(
+                    rule("content.annotations", "Annotations have a known audience and a priority from 0 to 1"),
+                    "content.annotations"),
+            general(rule("icons.shape", "Each icon has a URI, and a known theme"), "icons.shape"),
+            general(
+                    rule("resources.definition", "Each listed resource and template has the right shape")
+                            .fedBy("resources."),
+                    "resources.list-result",
+                    "resources.templates-result"),
+            ofEachSubject(
+                    rule("resources.uri", "A resource's URI follows RFC 3986")
+                            .detail(
+                                    "A stray character warns in a URI of a standard scheme, and fails in one of a custom scheme."),
+                    "resources.custom-scheme"),
+            ofEachSubject(
+                    rule("resources.contents", "Contents have a URI, and text or a base64 blob"),
+                    "resources.read-result",
+                    "resources.blob-base64"),
+            general(
+                    rule("prompts.definition", "Each listed prompt has the right shape")
+                            .fedBy("prompts."),
+                    "prompts.list-result"),
+            ofEachSubject(
+                    rule("prompts.messages", "A prompt's messages each have a role and one content block")
+                            .fedBy("prompts."),
+                    "prompts.get-result",
+                    "prompts.image",
+                    "prompts.audio",
+                    "prompts.embedded-resource"),
+            general(
+                    rule("completion.result", "A completion has an array of strings")
+                            .fedBy("completion."),
+                    "completion.result",
+                    "completion.max-100"),
+            general(
+                    rule("tasks.list-result", "A list of tasks has the right shape")
+                            .fedBy("tasks."),
+                    "tasks.list-result"),
+            general(
+                    rule("notification.shape", "Each standard notification has the params of its kind")
+                            .whenUnseen(
+                                    "The server sent no notification. Name a tool that reports progress with --tool."),
+                    "notification.shape",
+                    "progress.shape",
+                    "logging.message-shape",
+                    "resources.updated-shape"),
+            general(
+                    rule("subscription.shape", "A subscription's first and last messages have the right shape")
+                            .fedBy("subscription."),
+                    "subscription.ack-shape",
+                    "subscription.result-shape"),
+            general(
+                    rule("error.data", "Errors -32021 and -32022 say what the client must change")
+                            .fedBy("version."),
+                    "version.unsupported-data",
+                    "capability.missing-error"));
+
+    private ShapeRules() {}
+
+    private static Rule general(Rule.Builder rule, String... requirements) {
+        return rule.enforces(requirements).observes(bench -> new Reporter(bench, List.of(requirements), false));
+    }
+
+    /** A mismatch in a result is about the tool, prompt or resource that was asked for. */
+    private static Rule ofEachSubject(Rule.Builder rule, String... requirements) {
+        return rule.enforces(requirements).observes(bench -> new Reporter(bench, List.of(requirements), true));
+    }
+
+    private record Reporter(Bench bench, List<String> requirements, boolean namesSubject) implements Observer {
+        @Override
+        public void settled(Exchange exchange) {
+            bench.answers()
+                    .settled()
+                    .ifPresent(answer -> report(answer.inspection(), mismatch -> {
+                        // Without a member that its method requires, this may be another request's answer.
+                        if (answer.alone()
+                                || mismatch.kind() != Mismatch.Kind.MISSING
+                                || mismatch.pointer().lastIndexOf('/') > "/result".length()) {
+                            report(mismatch, answer.exhibits(), answer.subject().filter(subject -> namesSubject));
+                        }
+                    }));
+        }
+
+        @Override
+        public void received(Frame frame) {
+            for (Message message : frame.messages()) {
+                if (message.isIntact() && message.isNotification()) {
+                    report(
+                            bench.answers().inspect(message),
+                            mismatch -> report(mismatch, bench.terms().exhibits(message), Optional.empty()));
+                }
+            }
+        }
+
+        private void report(Inspection inspection, Consumer<Mismatch> each) {
+            for (String requirement : requirements) {
+                if (inspection.covers(requirement)) {
+                    bench.tally().judged(requirement);
+                    inspection.mismatches(requirement).forEach(each);
+                }
+            }
+        }
+
+        private void report(Mismatch mismatch, List<Evidence> evidence, Optional<String> askedFor) {
+            Verdict verdict = mismatch.kind() == Mismatch.Kind.DOUBTFUL_FORMAT ? Verdict.WARN : Verdict.FAIL;
+            Finding finding = Finding.of(verdict, mismatch.describe(), evidence)
+                    .telling(mismatch.story())
+                    .breaking(mismatch.requirement());
+            bench.report(Optional.ofNullable(mismatch.subject())
+                    .or(() -> askedFor)
+                    .map(finding::about)
+                    .orElse(finding));
+        }
+    }
+}

@@ -1,0 +1,262 @@
+package dev.mcpconformance.internal.rules;
+
+import static dev.mcpconformance.internal.rules.Rule.rule;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.diagnosis.Exhibits;
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.ledger.Observer;
+import dev.mcpconformance.internal.result.Evidence;
+import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.schema.JsonSchemas;
+import dev.mcpconformance.internal.schema.Validity;
+import dev.mcpconformance.internal.shape.Mismatch;
+import dev.mcpconformance.internal.wire.Excerpts;
+import dev.mcpconformance.internal.wire.Json;
+import dev.mcpconformance.internal.wire.JsonReader;
+import dev.mcpconformance.internal.wire.LimitExceeded;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** What tools say of themselves, and whether their results keep to it. */
+final class ToolRules {
+    private static final int LONGEST_NAME = 128;
+    private static final int LARGEST_COPY = 1 << 20;
+    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_.-]*+");
+    private static final List<String> SCHEMAS = List.of("inputSchema", "outputSchema");
+
+    static final List<Rule> ALL = List.of(
+            onTools(
+                    rule("jsonschema.valid", "Each tool's schemas are valid in their dialect")
+                            .detail(
+                                    "A $ref that points at nothing warns. A schema in an unknown dialect is not judged.")
+                            .enforces("jsonschema.valid", "tools.input-schema-valid"),
+                    ToolRules::judgeSchemas),
+            onTools(
+                    rule("jsonschema.prefer-2020-12", "Schemas are in JSON Schema 2020-12")
+                            .enforces("jsonschema.prefer-2020-12"),
+                    (tool, bench) -> SCHEMAS.stream()
+                            .filter(member ->
+                                    tool.json().path(member).path("$schema").isTextual()
+                                            && !JsonSchemas.usesDefaultDialect(
+                                                    tool.json().path(member)))
+                            .findFirst()
+                            .ifPresent(member -> bench.report(tool.finding(
+                                    Verdict.WARN,
+                                    "dialect",
+                                    member + " is in the dialect "
+                                            + Excerpts.of(
+                                                    tool.json().path(member).path("$schema"))
+                                            + ". Clients need to support only 2020-12, so prefer it.")))),
+            onTools(
+                    rule("tools.name", "A tool's name is short and plain")
+                            .enforces("tools.name-length", "tools.name-characters"),
+                    ToolRules::judgeName),
+            onTools(
+                    rule("tools.header-annotation", "x-mcp-header names a header, once, on a plain property")
+                            .enforces(
+                                    "tools.header-name",
+                                    "tools.header-unique",
+                                    "tools.header-type",
+                                    "tools.header-reachable"),
+                    HeaderAnnotations::judge),
+            rule("tools.structured-conforms", "Structured content fits the tool's output schema")
+                    .detail("A result with isError is not held to the schema.")
+                    .enforces("tools.structured-conforms")
+                    .fedBy("tools.")
+                    .whenUnseen("No tool with an outputSchema succeeded. Name one with --tool.")
+                    .observes(Conforms::new),
+            rule("tools.structured-text-copy", "Structured content comes with a copy as text")
+                    .enforces("tools.structured-text-copy")
+                    .fedBy("tools.")
+                    .whenUnseen("No tool returned structured content.")
+                    .onAnswers(ToolRules::hasSmallStructuredContent, (answer, bench) -> {
+                        if (!hasTextCopy(answer.result())) {
+                            bench.report(answer.warn(
+                                            "No text block holds the structuredContent as JSON, so older clients miss it. Add one.")
+                                    .telling("text-copy")
+                                    .about(answer.subject().orElse("")));
+                        }
+                    }),
+            rule("tools.embedded-capability", "A server whose tools embed resources declares resources")
+                    .enforces("tools.embedded-capability")
+                    .fedBy("tools.")
+                    .whenUnseen("No tool returned an embedded resource.")
+                    .onAnswers(
+                            answer -> answer.isToolResult()
+                                    && blocks(answer.result(), "resource")
+                                            .findAny()
+                                            .isPresent(),
+                            (answer, bench) -> {
+                                if (bench.terms()
+                                        .serverCapabilities()
+                                        .filter(declared -> !declared.has("resources"))
+                                        .isPresent()) {
+                                    bench.report(
+                                            answer.warn(
+                                                    "The result embeds a resource, and the server has no resources capability to read it with."));
+                                }
+                            }));
+
+    private ToolRules() {}
+
+    /** One tool in a listing. */
+    record Listed(JsonNode json, Answer listing) {
+        Finding finding(Verdict verdict, String story, String cause) {
+            List<Evidence> evidence =
+                    List.of(Exhibits.sent(listing.request().sent()), Evidence.of("tool", Excerpts.of(json)));
+            return Finding.of(verdict, cause, evidence)
+                    .telling(story)
+                    .about(json.path("name").asText());
+        }
+    }
+
+    private static Rule onTools(Rule.Builder rule, BiConsumer<Listed, Bench> judge) {
+        return rule.fedBy("tools.list")
+                .whenUnseen("The server listed no tool.")
+                .onAnswers(
+                        answer -> !answer.newTools().isEmpty(),
+                        (answer, bench) ->
+                                answer.newTools().forEach(tool -> judge.accept(new Listed(tool, answer), bench)));
+    }
+
+    private static void judgeSchemas(Listed tool, Bench bench) {
+        for (String member : SCHEMAS) {
+            JsonNode schema = tool.json().path(member);
+            Validity validity =
+                    schema.isObject() ? bench.answers().tools().schemas().judgeSchema(schema) : new Validity.Valid();
+            if (validity instanceof Validity.Invalid invalid) {
+                JsonNode wrong = schema.at(invalid.pointer());
+                bench.report(tool.finding(
+                        Verdict.FAIL,
+                        Mismatch.story("/result/tools/0/" + member + invalid.pointer(), wrong),
+                        "/" + member + invalid.pointer() + " is " + Json.describe(wrong) + ", which is not valid in "
+                                + (schema.has("$schema") ? "the schema's dialect" : "JSON Schema 2020-12, the default")
+                                + ". " + invalid.problem() + "."));
+            } else if (validity instanceof Validity.Undecided undecided) {
+                bench.tally().note("A schema was not judged, since " + undecided.reason() + ".");
+            }
+            JsonSchemas.danglingReference(schema)
+                    .ifPresent(
+                            part -> bench.report(
+                                    tool.finding(
+                                            Verdict.WARN,
+                                            "dangling",
+                                            "/" + member + part.pointer() + " refers to "
+                                                    + Excerpts.of(part.schema().path("$ref"))
+                                                    + ", which is not in the schema, so no client can compile it. Include the definition.")));
+        }
+    }
+
+    private static void judgeName(Listed tool, Bench bench) {
+        String name = tool.json().path("name").textValue();
+        if (name != null && (name.isEmpty() || name.length() > LONGEST_NAME)) {
+            bench.report(tool.finding(
+                            Verdict.WARN,
+                            "tool-name",
+                            "The name has " + name.length() + " characters. Keep it from 1 to " + LONGEST_NAME + ".")
+                    .breaking("tools.name-length"));
+        } else if (name != null && !NAME.matcher(name).matches()) {
+            bench.report(tool.finding(
+                            Verdict.WARN,
+                            "tool-name",
+                            "Model providers refuse names like this one. Keep to ASCII letters, digits, '_', '-' and '.'.")
+                    .breaking("tools.name-characters"));
+        }
+    }
+
+    private static boolean hasSmallStructuredContent(Answer answer) {
+        return answer.isToolResult()
+                && answer.reply().isSuccess()
+                && answer.result().path("content").isArray()
+                && answer.result().path("structuredContent").isContainerNode()
+                && answer.inspection().mismatches().isEmpty()
+                && answer.reply().frame().size() <= LARGEST_COPY;
+    }
+
+    /** SDKs wrap a value that is no object in a single member, and copy the bare value. */
+    private static boolean hasTextCopy(JsonNode result) {
+        JsonNode structured = result.path("structuredContent");
+        boolean mayBeWrapped =
+                structured.size() == 1 && !structured.elements().next().isObject();
+        return blocks(result, "text")
+                .map(block -> block.path("text").asText())
+                .anyMatch(text -> mayBeWrapped || isCopy(text, structured));
+    }
+
+    private static boolean isCopy(String text, JsonNode structured) {
+        try {
+            return JsonReader.DEFAULT
+                    .tryRead(text)
+                    .filter(copy -> JsonSchemas.areEqual(copy, structured)
+                            || (structured.size() == 1
+                                    && JsonSchemas.areEqual(
+                                            copy, structured.elements().next())))
+                    .isPresent();
+        } catch (LimitExceeded tooDeepToTell) {
+            return true;
+        }
+    }
+
+    private static Stream<JsonNode> blocks(JsonNode result, String type) {
+        return Json.elements(result.path("content"))
+                .filter(block -> block.path("type").asText().equals(type));
+    }
+
+    private static final class Conforms implements Observer {
+        private static final int RESULTS_OF_A_TOOL = 50;
+
+        private final Bench bench;
+        private final Map<String, Integer> judged = new HashMap<>();
+
+        Conforms(Bench bench) {
+            this.bench = bench;
+        }
+
+        @Override
+        public void settled(Exchange exchange) {
+            bench.answers()
+                    .settled()
+                    .filter(answer -> answer.alone()
+                            && answer.isToolResult()
+                            && answer.reply().isSuccess()
+                            && answer.result().has("content"))
+                    .filter(answer -> answer.inspection()
+                            .mismatches("tools.structured-object")
+                            .isEmpty())
+                    .ifPresent(answer -> answer.subject()
+                            .filter(tool -> bench.answers().tools().hasOutputSchema(tool)
+                                    && judged.merge(tool, 1, Integer::sum) <= RESULTS_OF_A_TOOL)
+                            .ifPresent(tool -> judge(answer, tool)));
+        }
+
+        private void judge(Answer answer, String tool) {
+            JsonNode structured = answer.result().path("structuredContent");
+            if (structured.isMissingNode()) {
+                bench.report(answer.fail(
+                                "The tool has an outputSchema, and its result has no structuredContent. Return it, or drop the schema.")
+                        .telling("structured/missing")
+                        .about(tool));
+                return;
+            }
+            Validity validity = bench.answers().tools().judgeOutput(tool, structured, answer.revision());
+            if (validity instanceof Validity.Invalid invalid) {
+                bench.report(answer.fail("/result/structuredContent" + invalid.pointer()
+                                + " does not fit the tool's outputSchema. " + invalid.problem() + ".")
+                        .telling("structured/misfit")
+                        .about(tool));
+            } else if (validity instanceof Validity.Undecided undecided) {
+                judged.put(tool, RESULTS_OF_A_TOOL);
+                bench.tally()
+                        .skipped("A result could not be held against its schema, since " + undecided.reason() + ".");
+            } else {
+                bench.judged();
+            }
+        }
+    }
+}
