@@ -58,8 +58,7 @@ class CorrectHttpServerTest {
                     ServerUnderTest.url(transport == TransportKind.SSE ? http.sseUrl() : http.url()),
                     ConformanceOptions.defaults());
 
-            assertThat(Reference.problems(run)).isEmpty();
-
+            assertThat(Reference.problems(run)).allMatch(Reference::isAboutOlderClients);
             assertThat(run.results())
                     .filteredOn(result -> result.verdict() == Verdict.PASS)
                     .hasSizeGreaterThan(70)

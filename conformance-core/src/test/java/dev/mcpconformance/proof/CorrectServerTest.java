@@ -33,10 +33,7 @@ class CorrectServerTest {
     void serverOfOneRevisionIsFoundAndPasses(Revision revision) {
         RunResults run = Reference.run(ConformanceOptions.defaults(), "--revision", revision.date());
 
-        // Speaking only a newer revision is legal, and still shuts out some clients.
-        assertThat(Reference.problems(run))
-                .allMatch(result ->
-                        result.verdict() == Verdict.WARN && result.check().equals("version.older-client"));
+        assertThat(Reference.problems(run)).allMatch(Reference::isAboutOlderClients);
         assertThat(run.results()).extracting(CheckResult::revision).containsOnly(revision.date());
         assertThat(run.results())
                 .filteredOn(result -> result.verdict() == Verdict.PASS)

@@ -67,6 +67,11 @@ public final class Reference {
                 .toList();
     }
 
+    /** Speaking only a newer revision is legal, and still shuts out some clients. */
+    static boolean isAboutOlderClients(CheckResult result) {
+        return result.verdict() == Verdict.WARN && result.check().equals("version.older-client");
+    }
+
     public static CheckResult result(RunResults run, String check) {
         return run.results().stream()
                 .filter(result -> result.check().equals(check))

@@ -77,18 +77,29 @@ final class CancelChecks {
                         .map(Sample::question));
         Question slow = ending.or(tools::outlasting)
                 .orElseThrow(() -> Halt.skip("No slow tool is known. Name one with --slow-tool NAME=JSON."));
+        Optional<Finding> finding = trial(server, slow, ending.isPresent());
+        // A cancellation can overtake its call, or lose a race on a busy machine, so it counts only if it happens
+        // again.
+        if (finding.isPresent() && server.isServing()) {
+            trial(server, slow, ending.isPresent()).ifPresent(server::report);
+        }
+    }
+
+    /** A call that {@code ends} is one that the kit may wait for. */
+    private static Optional<Finding> trial(Probe server, Question slow, boolean ends) {
         List<Exchange> calls = new ArrayList<>();
-        if (ending.isPresent() && server.isSafe("integer ids") && server.plainId() instanceof Id.Whole) {
+        if (ends && server.isSafe("integer ids") && server.plainId() instanceof Id.Whole) {
             server.renewSessionIfSpent(Id.of(0));
             calls.add(server.send(server.request(slow, Id.of(0))));
         }
         calls.add(server.send(server.request(slow, server.plainId())));
         // A call that is left to run shows when the others would have ended.
-        Optional<Exchange> control = ending.map(question -> server.send(server.request(question, server.plainId())));
-        cancel(server, calls, control);
+        Optional<Exchange> control =
+                ends ? Optional.of(server.send(server.request(slow, server.plainId()))) : Optional.empty();
+        return cancel(server, calls, control);
     }
 
-    private static void cancel(Probe server, List<Exchange> calls, Optional<Exchange> control) {
+    private static Optional<Finding> cancel(Probe server, List<Exchange> calls, Optional<Exchange> control) {
         Exchange started = server.fence("tools/call", false);
         started.release();
         if (!started.isAnswered() || calls.stream().anyMatch(Exchange::isAnswered)) {
@@ -102,13 +113,13 @@ final class CancelChecks {
                 && calls.stream().anyMatch(call -> isProgressOf(call, frame)));
         server.expect(read, fence -> stopped(calls.get(0), fence));
         if (!read.isAnswered()) {
-            return;
+            return Optional.empty();
         }
         control.ifPresent(server::awaitSlow);
         server.awaitBriefly(calls, Limits.QUIET);
         Exchange alive = server.fence("cancellation", false);
         server.expect(alive, fence -> stopped(calls.get(0), fence));
-        server.afterwards(() -> judge(calls, surelyRead, progress).ifPresent(server::report));
+        return judge(calls, surelyRead, progress);
     }
 
     /** Several calls were in flight, which some servers do not survive even without a cancellation. */
