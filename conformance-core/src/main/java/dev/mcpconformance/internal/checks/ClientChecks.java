@@ -17,7 +17,6 @@ import dev.mcpconformance.internal.probe.Peer;
 import dev.mcpconformance.internal.probe.Probe;
 import dev.mcpconformance.internal.probe.Question;
 import dev.mcpconformance.internal.probe.Sample;
-import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.spec.Era;
@@ -173,17 +172,17 @@ final class ClientChecks {
     }
 
     private static void judge(Probe server, Crowd crowd) {
-        Optional<Finding> crossed = crossed(server, crowd.questions);
+        Optional<Finding> crossed = crossed(server, crowd.questions());
         if (crossed.isEmpty() && !crowd.awaitBriefly(Duration.ZERO)) {
             crowd.await(server.limits().timeout());
-            crossed = crossed(server, crowd.questions);
+            crossed = crossed(server, crowd.questions());
         }
         crossed.ifPresent(finding -> server.report(finding.withCause(
                 "Several clients used this id at once, and this one got the answer to another client's request. "
                         + KEY_BY_CLIENT)));
-        crowd.questions.keySet().forEach(Exchange::claim);
-        crowd.clients.forEach(Peer::close);
-        for (Exchange request : crowd.questions.keySet()) {
+        crowd.questions().keySet().forEach(Exchange::claim);
+        crowd.leave();
+        for (Exchange request : crowd.questions().keySet()) {
             if (crossed.isEmpty()) {
                 Faults.silence(request)
                         .map(finding -> request.isAnswered() || HttpFaults.isExcused(request)
@@ -298,39 +297,5 @@ final class ClientChecks {
     /** Neither answered, nor refused with a status, nor closed for the client to resume. */
     private static boolean isLost(HttpExchange post) {
         return post.replies().isEmpty() && post.status() < 400 && !(post.isOver() && post.isResumable());
-    }
-
-    /** Requests of several clients. Each draws its ids in step with the others, so that they are the same. */
-    private static final class Crowd {
-        private final List<Peer> clients;
-        private final Map<Peer, List<Exchange>> sent = new LinkedHashMap<>();
-        private final Map<Exchange, Question> questions = new LinkedHashMap<>();
-
-        Crowd(List<Peer> clients) {
-            this.clients = clients;
-        }
-
-        Exchange send(int client, Question question) {
-            Peer peer = clients.get(client);
-            Exchange request = peer.send(question, peer.plainId());
-            sent.computeIfAbsent(peer, first -> new ArrayList<>()).add(request);
-            questions.put(request, question);
-            return request;
-        }
-
-        boolean awaitBriefly(Duration most) {
-            long start = System.nanoTime();
-            sent.forEach((peer, requests) ->
-                    peer.awaitBriefly(requests, Durations.longer(most.minus(Durations.since(start)), HEAD_START)));
-            return questions.keySet().stream().allMatch(Exchange::isAnswered);
-        }
-
-        /** All share one timeout. */
-        void await(Duration timeout) {
-            Duration silence = timeout;
-            for (Map.Entry<Peer, List<Exchange>> ofClient : sent.entrySet()) {
-                silence = ofClient.getKey().await(ofClient.getValue(), silence) ? silence : Limits.QUIET;
-            }
-        }
     }
 }

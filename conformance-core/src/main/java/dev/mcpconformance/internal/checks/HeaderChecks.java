@@ -35,6 +35,7 @@ import java.util.stream.Stream;
 /** The headers that repeat parts of the body in 2026-07-28. */
 final class HeaderChecks {
     private static final String OTHER = "mcpc-other";
+    private static final String MISSING = "no_such_name";
     private static final String NOT_ASCII = "no_such_caf\u00e9";
 
     /** A call that succeeds, and one of its arguments that a header repeats. */
@@ -85,7 +86,7 @@ final class HeaderChecks {
                                 .filter(Sample::isCheap)
                                 .map(Sample::question)
                                 .findFirst()
-                                .orElseGet(() -> naming(server, "no_such_name"));
+                                .orElseGet(() -> naming(server, MISSING));
                         refused(
                                 server,
                                 post(server, named),
@@ -294,7 +295,7 @@ final class HeaderChecks {
         boolean refusedOtherwise = http.status() == 400
                 && (http.replies().isEmpty()
                         ? !server.http().requests().origin().isLoopback()
-                        : request.json().toString().contains("no_such_"));
+                        : request.body().orElseThrow().ascii().contains(MISSING));
         if (!isMismatch(http) && !refusedOtherwise) {
             server.report(notRefused(http, what).breaking(requirement));
         }

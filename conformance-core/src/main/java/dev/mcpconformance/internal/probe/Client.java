@@ -74,7 +74,25 @@ public final class Client {
 
     /** Makes this the current session's opening, accepted or not. The one from first contact serves if it is the same. */
     public Session open(Opening opening) {
-        return open(opening, connector.openingWait());
+        Session opened = open(opening, connector.openingWait());
+        if (opened.handshake().http().filter(http -> http.status() >= 400).isPresent()
+                && !opening.equals(plainOpening())) {
+            requireAnySessionOpens(opened);
+        }
+        return opened;
+    }
+
+    /** A server over HTTP outlives its sessions. One that opens no second session at all has not refused this opening. */
+    private void requireAnySessionOpens(Session refused) {
+        Session plain = new Session(connector, connector.openBeside(), plainOpening(), Delivery.ONE_WRITE);
+        plain.awaitOpening(connector.openingWait());
+        plain.end();
+        if (!plain.isAccepted()) {
+            refused.end();
+            sessions.remove(refused);
+            failedRestart = plain;
+            throw Halt.skip("The server did not open another session.");
+        }
     }
 
     /** Opens for several checks at once. If that fails, nobody is to blame yet, and the connection is not judged. */

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.Proxy;
 import java.net.Socket;
 import java.net.URI;
 import java.time.Duration;
@@ -77,7 +78,7 @@ final class Dialer {
         Origin hop = proxy.map(HttpProxy::address).orElse(origin);
         IOException failure = new ConnectException();
         for (InetAddress address : InetAddress.getAllByName(hop.bareHost())) {
-            Socket socket = new Socket(java.net.Proxy.NO_PROXY);
+            Socket socket = new Socket(Proxy.NO_PROXY);
             opened.accept(socket);
             try {
                 socket.setTcpNoDelay(true);

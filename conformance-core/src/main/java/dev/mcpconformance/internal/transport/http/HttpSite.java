@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -148,7 +149,7 @@ final class HttpSite implements Site {
     void inBackground(Runnable work) {
         try {
             threads.execute(work);
-        } catch (java.util.concurrent.RejectedExecutionException runIsOver) {
+        } catch (RejectedExecutionException runIsOver) {
             // Nobody waits for it any more.
         }
     }

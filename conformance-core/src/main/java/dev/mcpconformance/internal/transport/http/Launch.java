@@ -5,6 +5,7 @@ import dev.mcpconformance.internal.transport.ListeningProcess;
 import dev.mcpconformance.internal.transport.TransportLimits;
 import dev.mcpconformance.internal.wire.Unreachable;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -71,7 +72,7 @@ final class Launch {
                         started.output());
             }
             if (Thread.currentThread().isInterrupted()) {
-                throw new java.io.InterruptedIOException("The run was interrupted.");
+                throw new InterruptedIOException("The run was interrupted.");
             }
             if (System.nanoTime() - start > limits.startupTimeout().toNanos()) {
                 throw new Unreachable(

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import dev.mcpconformance.internal.wire.Headers;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.ProtocolException;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
@@ -84,11 +86,11 @@ final class Line {
             do {
                 response = connection.receiveResponseHeader();
                 if (response == null) {
-                    throw new java.io.EOFException("the connection was closed");
+                    throw new EOFException("the connection was closed");
                 }
             } while (response.getCode() < 200);
         } catch (HttpException e) {
-            throw new java.net.ProtocolException(e.getMessage());
+            throw new ProtocolException(e.getMessage());
         }
         reusable = DefaultConnectionReuseStrategy.INSTANCE.keepAlive(null, response, HttpCoreContext.create());
         return new Head(
@@ -107,7 +109,7 @@ final class Line {
         try {
             connection.receiveResponseEntity(response);
         } catch (HttpException e) {
-            throw new java.net.ProtocolException(e.getMessage());
+            throw new ProtocolException(e.getMessage());
         }
         HttpEntity content = requireNonNull(response).getEntity();
         if (content == null || content.getContentLength() == 0) {

@@ -210,6 +210,23 @@ class AbsentServerTest {
     }
 
     @Test
+    void serverThatOpensOnlyOneSessionIsNotBlamedForAnId() {
+        AtomicInteger openings = new AtomicInteger();
+        try (HttpServer http = Reference.listen(server -> server.answer(
+                exchange -> exchange.call().requests("initialize") && openings.incrementAndGet() > 1,
+                Response.refusal(400, "Server already initialized")))) {
+            RunResults run = Conformance.run(
+                    ServerUnderTest.url(http.url()),
+                    Reference.OPTIONS
+                            .only("id.opening-*", "id.echo")
+                            .skip("concurrency.*", "session.*", "http.*")
+                            .revisions("2025-11-25"));
+
+            assertThat(onlyError(run)).contains("one transport for all clients", "Server already initialized");
+        }
+    }
+
+    @Test
     void commandThatExitsBeforeItListens() {
         ServerUnderTest server =
                 ServerUnderTest.url("http://127.0.0.1:{port}/mcp").startedBy(reference("--fault", "nonesuch"));
