@@ -21,29 +21,17 @@ install_node_servers() {
     echo "$wanted" >"$stamp"
 }
 
-install_python_sdk() {
-    prefix=$fixtures/python/target/env
+# Takes a folder under fixtures, and then micromamba's arguments.
+install_from_conda_forge() {
+    prefix=$fixtures/$1/target/env
+    shift
     stamp=$prefix/.installed
-    set -- python=3.12.15 mcp=1.28.1
     # The prefix is in the stamp because an environment does not survive a move.
     wanted="$prefix $*"
     [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ] || return 0
-    require micromamba "it installs the Python SDK from conda-forge."
+    require micromamba "it installs $* from conda-forge."
     rm -rf "$prefix"
     micromamba create -y -q -p "$prefix" --override-channels -c conda-forge "$@"
-    echo "$wanted" >"$stamp"
-}
-
-# Without its own JDK, which conda-forge would add, Gradle runs on the one that Maven uses.
-install_build_tools() {
-    prefix=$fixtures/tools/target/env
-    stamp=$prefix/.installed
-    set -- gradle=9.3.1 actionlint=1.7.12
-    wanted="$prefix $*"
-    [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ] || return 0
-    require micromamba "it installs Gradle and actionlint from conda-forge."
-    rm -rf "$prefix"
-    micromamba create -y -q -p "$prefix" --override-channels -c conda-forge --no-deps "$@"
     echo "$wanted" >"$stamp"
 }
 
@@ -62,6 +50,7 @@ install_chromium() {
 
 require node "the TypeScript servers need Node.js 20 or later."
 install_node_servers
-install_python_sdk
-install_build_tools
+install_from_conda_forge python python=3.12.15 mcp=1.28.1
+# Without its dependencies, Gradle runs on the JDK that Maven uses.
+install_from_conda_forge tools --no-deps gradle=9.3.1 actionlint=1.7.12
 install_chromium
