@@ -35,14 +35,16 @@ final class IdChecks {
             echo("id.beyond-2-53", "An id just above 2^53 keeps every digit")
                     .detail("A warning at most, since JavaScript cannot hold such a number.")
                     .at(Check.Stage.DEMANDING)
-                    .onEachPath(IdTrial.of(integers(SAFE + 2, -SAFE - 2))),
+                    .during(CodePath.TOOL_ERROR)
+                    .run(IdTrial.acrossPaths(step -> integers(SAFE + 2 + 2L * step, -SAFE - 2 - 2L * step))),
             echo("id.around-2-63", "An id around 2^63 keeps every digit")
                     .detail("A warning at most, since JavaScript cannot hold such a number.")
                     .at(Check.Stage.DEMANDING)
-                    .onEachPath(IdTrial.of(List.of(
-                            Id.of(Long.MAX_VALUE),
-                            new Id.Whole(BigInteger.ONE.shiftLeft(63).add(BigInteger.TEN)),
-                            Id.of(Long.MIN_VALUE)))),
+                    .during(CodePath.TOOL_ERROR)
+                    .run(IdTrial.acrossPaths(step -> List.of(
+                            Id.of(Long.MAX_VALUE - step),
+                            new Id.Whole(BigInteger.ONE.shiftLeft(63).add(BigInteger.valueOf(10L + step))),
+                            Id.of(Long.MIN_VALUE + step)))),
             echo("id.string-of-digits", "A string of digits comes back as a string")
                     .onEachPath(IdTrial.common(strings("42", "-17", "12345678901234567890"))),
             echo("id.leading-zeros", "A string id keeps its leading zeros")

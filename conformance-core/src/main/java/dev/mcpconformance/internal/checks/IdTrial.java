@@ -24,6 +24,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -59,6 +61,24 @@ final class IdTrial implements BiConsumer<Probe, CodePath> {
 
     static IdTrial of(List<Id> ids) {
         return new IdTrial(ids, Rank.RARE);
+    }
+
+    /** Tries all paths on one connection, with other ids for each, so that a server's silence costs one wait and not four. */
+    static Consumer<Probe> acrossPaths(IntFunction<List<Id>> idsOfStep) {
+        return server -> {
+            List<Halt> halts = new ArrayList<>();
+            CodePath[] paths = CodePath.values();
+            for (int step = 0; step < paths.length && (step == 0 || server.isServing()); step++) {
+                try {
+                    of(idsOfStep.apply(step)).accept(server, paths[step]);
+                } catch (Halt halt) {
+                    halts.add(halt);
+                }
+            }
+            if (halts.size() == paths.length) {
+                throw halts.get(0);
+            }
+        };
     }
 
     /** Covers every question of the path, where the other trials use only the cheapest. */

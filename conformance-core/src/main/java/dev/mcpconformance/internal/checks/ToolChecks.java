@@ -24,6 +24,8 @@ final class ToolChecks {
     static final List<Check> ALL = List.of(
             check("tools.list", "tools/list is answered with an array of tools")
                     .verifies("tools.list-result", "tools.list-answered", "response.one-per-request")
+                    // First to need the survey, so that a list which goes past a limit is reported here.
+                    .at(Check.Stage.EARLY)
                     .run(server -> {
                         server.requireCapability("tools");
                         Exchange listing = server.survey()

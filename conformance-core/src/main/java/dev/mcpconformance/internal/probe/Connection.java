@@ -46,6 +46,7 @@ public final class Connection {
     private final Inbox inbox;
     private final Observer observer;
     private final Ledger ledger;
+    private final Flood flood;
     private final List<Runnable> afterwards = new ArrayList<>();
     private final List<Consumer<Frame>> listeners = new ArrayList<>();
     private final List<Frame> firstFrames = new ArrayList<>();
@@ -70,6 +71,7 @@ public final class Connection {
         this.transport = transport;
         this.inbox = inbox;
         this.observer = observer;
+        this.flood = new Flood(connector.limits().transcriptBytes());
         this.ledger = new Ledger(observer, connector.limits().transcriptBytes());
     }
 
@@ -101,7 +103,7 @@ public final class Connection {
     /** Waits until all are answered, or until the server has ended or has made no progress for so long. */
     boolean await(List<Exchange> requests, Duration silence) {
         List<Exchange> open = new ArrayList<>(requests);
-        Duration deadline = Durations.longer(connector.limits().deadline(), silence.multipliedBy(2));
+        Duration deadline = Durations.longer(connector.deadline(), silence.multipliedBy(2));
         long lastReply = System.nanoTime();
         long lastProgress = lastReply;
         for (long progress = ledger.progress(); ; pump()) {
@@ -128,11 +130,7 @@ public final class Connection {
                 return false;
             }
             if (hasPassed(deadline, lastReply)) {
-                throw new LimitExceeded(
-                        "The server kept sending, and did not answer "
-                                + open.get(0).method() + " within the deadline of " + Durations.format(deadline)
-                                + ", which is " + Limits.DEADLINE_IN_TIMEOUTS + " times the timeout.",
-                        "--timeout");
+                throw connector.missedDeadline(open.get(0), deadline);
             }
         }
     }
@@ -207,7 +205,9 @@ public final class Connection {
         }
         clock = Math.max(clock, event == null ? before : event.nanos());
         if (event instanceof Event.Received received) {
-            takeIn(received.frame());
+            if (overflow == null) {
+                takeIn(received.frame());
+            }
         } else if (event instanceof HttpEvent http) {
             ledger.http(http);
         } else if (event instanceof Event.Paused paused) {
@@ -215,8 +215,7 @@ public final class Connection {
         } else if (event instanceof Event.Barred barred && !closed) {
             throw barred.cause();
         } else if (event instanceof Event.Overflowed overflowed) {
-            overflow = overflowed.limit();
-            throw overflowed.limit();
+            stopAt(overflowed.limit());
         } else if (event instanceof Event.Ended ended) {
             ending = ended;
             if (overflow == null) {
@@ -229,6 +228,7 @@ public final class Connection {
         if (firstFrames.size() < KEPT_LINES && frame.size() <= Exchange.ORDINARY_SIZE) {
             firstFrames.add(frame);
         }
+        long progress = ledger.progress();
         ledger.received(frame);
         listeners.forEach(listener -> listener.accept(frame));
         watcher.accept(frame);
@@ -240,6 +240,16 @@ public final class Connection {
                 send(ClientAnswers.to(message));
             }
         }
+        if (ledger.progress() != progress) {
+            flood.noteProgress();
+        } else {
+            flood.noteUnrelated(frame).ifPresent(this::stopAt);
+        }
+    }
+
+    private void stopAt(LimitExceeded limit) {
+        overflow = limit;
+        throw limit;
     }
 
     void watch(Consumer<Frame> watcher) {

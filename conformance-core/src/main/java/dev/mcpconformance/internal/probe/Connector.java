@@ -1,5 +1,6 @@
 package dev.mcpconformance.internal.probe;
 
+import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.recording.RecordingWriter;
 import dev.mcpconformance.internal.result.Durations;
@@ -9,6 +10,7 @@ import dev.mcpconformance.internal.transport.Site;
 import dev.mcpconformance.internal.transport.Target;
 import dev.mcpconformance.internal.transport.TransportLimits;
 import dev.mcpconformance.internal.wire.JsonReader;
+import dev.mcpconformance.internal.wire.LimitExceeded;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -34,6 +36,7 @@ public final class Connector implements AutoCloseable {
     private final List<Connection> current = new ArrayList<>();
     private Optional<RecordingWriter> recording = Optional.empty();
     private @Nullable Duration startup;
+    private @Nullable LimitExceeded missed;
     private boolean changesIds;
     private boolean lingers;
     private boolean ignoresRequests;
@@ -126,6 +129,22 @@ public final class Connector implements AutoCloseable {
 
     void noteIgnoredRequest() {
         ignoresRequests = true;
+    }
+
+    /** A server that has run past one deadline has ended the run in an error, and gets no second one as long. */
+    Duration deadline() {
+        return missed == null ? limits.deadline() : limits.timeout();
+    }
+
+    LimitExceeded missedDeadline(Exchange request, Duration deadline) {
+        if (missed == null) {
+            missed = new LimitExceeded(
+                    "The server kept sending, and did not answer " + request.method() + " within the deadline of "
+                            + Durations.format(deadline) + ", which is " + Limits.DEADLINE_IN_TIMEOUTS
+                            + " times the timeout.",
+                    "--timeout");
+        }
+        return missed;
     }
 
     /** How long a correct server may take to exit. A slow start suggests a loaded machine. */

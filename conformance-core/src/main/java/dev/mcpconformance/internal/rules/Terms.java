@@ -89,9 +89,16 @@ final class Terms implements Observer {
 
     /** The message, after the request that it answers or else the last thing sent. */
     List<Evidence> exhibits(Message message) {
-        Optional<Exchange> cause = recent.stream()
-                .filter(exchange -> !message.isReply() || exchange.id().equals(message.id()))
-                .findFirst();
+        // Invalid input is followed at once by a fence, and is the likelier cause of a notification.
+        Optional<Exchange> cause = message.isReply()
+                ? recent.stream()
+                        .filter(exchange -> exchange.id().equals(message.id()))
+                        .findFirst()
+                : recent.stream()
+                        .limit(2)
+                        .filter(Exchange::isOdd)
+                        .findFirst()
+                        .or(() -> recent.stream().findFirst());
         return cause.map(exchange -> List.of(Exhibits.sent(exchange.sent()), Exhibits.received(exchange, message)))
                 .orElse(List.of(Exhibits.received(message.frame())));
     }
