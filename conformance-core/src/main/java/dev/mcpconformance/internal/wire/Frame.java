@@ -34,6 +34,9 @@ public final class Frame {
     private final Set<Flaw> flaws;
     private final @Nullable HttpResponse carrier;
 
+    /** Kept, since every rule asks for them. */
+    private @Nullable List<Message> messages;
+
     private Frame(
             byte[] bytes,
             JsonReader.@Nullable Parsed parsed,
@@ -135,6 +138,15 @@ public final class Frame {
 
     /** The messages in this frame: one, several for a batch, or none for a log line. */
     public List<Message> messages() {
+        List<Message> found = messages;
+        if (found == null) {
+            found = findMessages();
+            messages = found;
+        }
+        return found;
+    }
+
+    private List<Message> findMessages() {
         if (json().isArray()) {
             return Json.elements(json())
                     .filter(Frame::isMeantAsMessage)

@@ -26,6 +26,7 @@ public final class JsonReader {
     public static final JsonReader DEFAULT = new JsonReader(WireLimits.DEFAULT);
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
     private static final int LONGEST_NUMBER = 1000;
+    private static final int SMALL_MESSAGE = 16 << 10;
 
     /** A value, and the first name that its outermost object has twice. The last such member wins, as in JavaScript. */
     public record Parsed(JsonNode value, @Nullable String repeatedName) {}
@@ -64,7 +65,7 @@ public final class JsonReader {
 
     /** Reads through a decoder, because Jackson would accept UTF-16 and a byte-order mark in raw bytes. */
     public Parsed read(byte[] bytes) throws IOException {
-        try (JsonParser parser = factory.createParser(new InputStreamReader(new ByteArrayInputStream(bytes), UTF_8))) {
+        try (JsonParser parser = parser(bytes)) {
             Parsed parsed = readValue(parser);
             if (parser.nextToken() != null) {
                 throw new IOException("Text follows the value");
@@ -73,6 +74,13 @@ public final class JsonReader {
         } catch (NumberFormatException e) {
             throw new IOException("A number is out of range", e);
         }
+    }
+
+    /** A reader's buffers cost more than a small message does, and a string would double a large one. */
+    private JsonParser parser(byte[] bytes) throws IOException {
+        return bytes.length <= SMALL_MESSAGE
+                ? factory.createParser(new String(bytes, UTF_8))
+                : factory.createParser(new InputStreamReader(new ByteArrayInputStream(bytes), UTF_8));
     }
 
     private Parsed readValue(JsonParser parser) throws IOException {
