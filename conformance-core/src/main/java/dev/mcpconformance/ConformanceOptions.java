@@ -128,6 +128,11 @@ public final class ConformanceOptions extends Facade<SettingsChange> {
         return with(settings -> settings.report(ReportFormat.JSON, file));
     }
 
+    /** Records the traffic, for {@code mcp-conformance audit}. If the file exists, a number is added to its name. */
+    public ConformanceOptions record(Path file) {
+        return with(settings -> settings.record(file));
+    }
+
     /** Also writes the results as one self-contained HTML page. */
     public ConformanceOptions html(Path file) {
         return with(settings -> settings.report(ReportFormat.HTML, file));

@@ -3,6 +3,7 @@ package dev.mcpconformance.docs;
 import dev.mcpconformance.internal.checks.Check;
 import dev.mcpconformance.internal.checks.Checks;
 import dev.mcpconformance.internal.result.CheckInfo;
+import dev.mcpconformance.internal.rules.ClientRules;
 import dev.mcpconformance.internal.rules.Rule;
 import dev.mcpconformance.internal.rules.Rules;
 import dev.mcpconformance.internal.run.Catalogue;
@@ -29,13 +30,19 @@ class ChecksPageTest {
                 A rule judges all traffic, whichever check provoked it.
 
                 %s
+                ## Rules for the client
+
+                Only [`audit`](trace.md) applies these, and they only warn.
+
+                %s
                 ## What a run needs
 
-                These appear only as errors.
+                These appear only when they are not met: a gap in a recording as a warning, and the others as errors.
 
                 %s""".formatted(
                         table(Checks.ALL.stream().map(Check::info)),
                         table(Rules.ALL.stream().map(Rule::info)),
+                        table(ClientRules.ALL.stream().map(Rule::info)),
                         table(Catalogue.PRECONDITIONS.stream())));
     }
 

@@ -29,7 +29,7 @@ final class ListCommand implements Runnable {
             Stream.concat(Faults.all().stream(), Faults.httpOnly().stream())
                     .forEach(fault -> out.printf("%-36s %s%n", fault.name(), fault.description()));
         } else {
-            Catalogue.selectable().stream()
+            Catalogue.listed().stream()
                     .sorted(Comparator.comparing(CheckInfo::area))
                     .forEach(check -> out.printf("%-32s %-25s %s%n", check.id(), check.range(), check.title()));
         }

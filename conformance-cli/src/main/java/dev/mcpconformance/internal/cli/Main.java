@@ -1,6 +1,7 @@
 package dev.mcpconformance.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.mcpconformance.internal.report.SafeText;
 import dev.mcpconformance.internal.spec.Kit;
@@ -25,6 +26,8 @@ import picocli.CommandLine.Model.CommandSpec;
         subcommands = {
             RunCommand.class,
             DemoCommand.class,
+            TraceCommand.class,
+            AuditCommand.class,
             ListCommand.class,
             ExplainCommand.class,
             CompletionCommand.class
@@ -70,6 +73,8 @@ public final class Main {
                     e.printStackTrace(err);
                     return refuse(err, "This is a defect of the kit, not of the server. Please report it.");
                 });
+        // Options may follow the name of a recording.
+        requireNonNull(line.getSubcommands().get("audit")).setStopAtPositional(false);
         // In the annotation, every command would inherit this.
         line.getCommandSpec()
                 .usageMessage()

@@ -29,7 +29,38 @@ final class RunOptions implements CommandLine.IModelTransformer {
             Option.JSON,
             Option.HTML,
             Option.BASELINE,
-            Option.WRITE_BASELINE);
+            Option.WRITE_BASELINE,
+            Option.RECORD);
+
+    /** The flags that apply to a recording. */
+    static final class OfAudit implements CommandLine.IModelTransformer {
+        private static final Set<Option> SHARED = EnumSet.of(
+                Option.ONLY,
+                Option.SKIP,
+                Option.MAX_MESSAGE,
+                Option.MAX_NESTING,
+                Option.MAX_TRANSCRIPT,
+                Option.STRICT,
+                Option.JUNIT_XML,
+                Option.JSON,
+                Option.HTML,
+                Option.BASELINE,
+                Option.WRITE_BASELINE);
+
+        @Override
+        public CommandSpec transform(CommandSpec command) {
+            command.addOption(
+                    flag(
+                            Option.TIMEOUT,
+                            "TIME",
+                            "A call that waited this long without progress was never answered. Default: that of the recording."));
+            SHARED.stream().map(RunOptions::flag).forEach(command::addOption);
+            return command.addOption(OptionSpec.builder(VERBOSE)
+                    .type(boolean.class)
+                    .description("Show every result.")
+                    .build());
+        }
+    }
 
     private static final String VERBOSE = "--verbose";
 
@@ -85,6 +116,11 @@ final class RunOptions implements CommandLine.IModelTransformer {
                         "FILE",
                         "Excuse the failures that this file lists. An entry that now passes fails the run.");
             case WRITE_BASELINE -> flag(option, "FILE", "List this run's failures in this file, and excuse them.");
+            case RECORD ->
+                flag(
+                        option,
+                        "FILE",
+                        "Record the traffic, for 'audit'. If the file exists, a number is added to the name.");
         };
     }
 
@@ -128,13 +164,15 @@ final class RunOptions implements CommandLine.IModelTransformer {
         for (OptionSpec flag : command.commandLine().getParseResult().matchedOptionsSet()) {
             Optional<Option> option = Option.named(flag.longestName().substring(2));
             option.ifPresent(known -> set(settings, known, flag));
-            if (option.filter(NOT_REPEATED::contains).isEmpty()) {
+            if (option.filter(NOT_REPEATED::contains).isEmpty()
+                    && !flag.longestName().startsWith("--otlp")) {
                 repeated.addAll(asTyped(flag));
             }
         }
         settings.rerun(narrowing -> {
             List<String> words = new ArrayList<>(List.of(Kit.NAME, command.name()));
-            narrowing.forEach((key, value) -> words.addAll(List.of("--" + key, value)));
+            narrowing.forEach((key, value) ->
+                    words.addAll(command.findOption(key) == null ? List.of() : List.of("--" + key, value)));
             return ShellWords.join(
                     Stream.of(words, repeated, trailing).flatMap(List::stream).toList());
         });

@@ -1,5 +1,7 @@
 package dev.mcpconformance.internal.diagnosis;
 
+import dev.mcpconformance.internal.ledger.Fate;
+import dev.mcpconformance.internal.ledger.IdChange;
 import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.wire.Id;
 import dev.mcpconformance.internal.wire.Json;
@@ -7,6 +9,7 @@ import dev.mcpconformance.internal.wire.Message;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -17,15 +20,19 @@ public final class Effects {
     private static final String LABEL = "effect";
     private static final String HANGS = " and the call hangs";
 
+    private static final Set<IdChange> OF_ANY_ID =
+            Set.of(IdChange.SHIFTED, IdChange.CONSTANT, IdChange.COUNTER, IdChange.PREVIOUS);
+
     private Effects() {}
 
-    /** Each client is named only if it sends ids like this one. */
-    public static List<Evidence> ofChangedId(Id sent, Message reply) {
+    /** Each client is named only if it sends ids like this one, or the change befalls any id of its type. */
+    public static List<Evidence> ofChangedId(Id sent, Fate.IdChanged fate) {
+        Message reply = fate.reply();
+        boolean general = OF_ANY_ID.contains(fate.change());
         List<Evidence> effects = new ArrayList<>();
         Id received = reply.id();
         if (sent instanceof Id.Whole whole
-                && whole.value().signum() >= 0
-                && whole.value().bitLength() < Integer.SIZE) {
+                && (general || (whole.value().signum() >= 0 && whole.value().bitLength() < Integer.SIZE))) {
             boolean sameNumber =
                     !received.isNullOrAbsent() && received.json().asText().matches(whole.value() + "(\\.0+)?");
             effects.add(
@@ -34,7 +41,7 @@ public final class Effects {
                             : aiSdk(reply, HANGS));
             clawCode(reply, "the call").ifPresent(effects::add);
         } else if (sent instanceof Id.Text text
-                && text.value().matches("[a-z][a-z0-9-]*")
+                && (general || text.value().matches("[a-z][a-z0-9-]*"))
                 && !reply.isError()
                 && isOverHttp(reply)) {
             effects.add(reports(ClientError.REQUEST_ID_MISMATCH, ""));

@@ -47,7 +47,7 @@ public final class Faults {
         return Optional.of(Finding.of(
                         request.isOdd() ? Verdict.WARN : Verdict.FAIL,
                         cause,
-                        Exhibits.join(Exhibits.of(request), Effects.ofChangedId(request.id(), reply)))
+                        Exhibits.join(Exhibits.of(request), Effects.ofChangedId(request.id(), changed)))
                 .telling(idStory(request, changed.change().name().toLowerCase(Locale.ROOT)))
                 .asSymptomOf(isOpening(request) ? "id-of-opening" : "")
                 .breaking(reply.isError() ? "id.echo-error" : "id.echo"));

@@ -388,11 +388,11 @@ public final class Ledger {
                 history.withId(reply.id()).filter(Exchange::hasChangedId).filter(orphan::follows);
         Optional<Exchange> claimant =
                 blame.claimant(orphan, open.values().stream().filter(adoptsLate));
-        if (misjudged.isPresent()) {
+        if (claimant.isPresent()) {
+            pair(claimant.get(), reply);
+        } else if (misjudged.isPresent()) {
             explain(new Orphan(
                     misjudged.get().replaceReply(reply), misjudged.get().number() + 1));
-        } else if (claimant.isPresent()) {
-            pair(claimant.get(), reply);
         } else {
             blame.cause(orphan)
                     .filter(cause -> !strayIds.contains(reply.id()))

@@ -59,7 +59,7 @@ record HtmlPage(
                 SafeText.of(TextReport.serverName(run)),
                 TextReport.context(run),
                 "Started " + run.started().truncatedTo(ChronoUnit.SECONDS) + ", took " + Durations.format(run.time())
-                        + ". Seed " + run.seed() + ".",
+                        + "." + run.seedNote(),
                 Urgency.toFix(run).stream()
                         .limit(FIRST_FIXES)
                         .map(result -> checks.get(results.indexOf(result)))

@@ -40,7 +40,11 @@ final class JsonReport {
         json.writeNumberField("format", FORMAT);
         writeText("kit", Kit.VERSION);
         writeServer(run.server());
-        json.writeNumberField("seed", run.seed());
+        if (run.seed() == RunResult.NO_SEED) {
+            json.writeNullField("seed");
+        } else {
+            json.writeNumberField("seed", run.seed());
+        }
         writeSummary(run);
         json.writeArrayFieldStart("results");
         for (Result result : run.results()) {

@@ -48,7 +48,9 @@ final class JunitXmlReport {
                         LocalDateTime.ofInstant(run.started().truncatedTo(ChronoUnit.SECONDS), ZoneOffset.UTC)));
         start(2, "properties");
         writeProperty("server", run.server().target());
-        writeProperty("seed", Long.toString(run.seed()));
+        if (run.seed() != RunResult.NO_SEED) {
+            writeProperty("seed", Long.toString(run.seed()));
+        }
         end(2);
         for (Result result : run.results()) {
             writeCase(result);

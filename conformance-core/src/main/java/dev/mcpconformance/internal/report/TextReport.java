@@ -48,8 +48,7 @@ public final class TextReport {
 
     /** It holds none of the server's text. */
     public static String lastLine(RunResult run) {
-        return headline(run) + ": " + counts(run) + " in " + Durations.format(run.time()) + ". Seed " + run.seed()
-                + ".";
+        return headline(run) + ": " + counts(run) + " in " + Durations.format(run.time()) + "." + run.seedNote();
     }
 
     static String serverName(RunResult run) {

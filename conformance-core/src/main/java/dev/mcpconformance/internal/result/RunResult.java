@@ -20,6 +20,9 @@ public record RunResult(
         Instant started,
         Duration time,
         List<Transcript> transcripts) {
+    /** Stands for the seed in the audit of a real client, whose traffic no seed repeats. */
+    public static final long NO_SEED = Long.MIN_VALUE;
+
     public RunResult(
             Server server, long seed, List<Result> results, List<String> notes, Instant started, Duration time) {
         this(server, seed, results, notes, started, time, List.of());
@@ -35,6 +38,11 @@ public record RunResult(
 
     public RunResult with(List<Result> otherResults, List<String> otherNotes) {
         return new RunResult(server, seed, otherResults, List.copyOf(otherNotes), started, time, transcripts);
+    }
+
+    /** A sentence to append; may be empty. */
+    public String seedNote() {
+        return seed == NO_SEED ? "" : " Seed " + seed + ".";
     }
 
     public long count(Verdict verdict) {

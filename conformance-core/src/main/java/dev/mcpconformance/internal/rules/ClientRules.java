@@ -26,23 +26,22 @@ public final class ClientRules {
     private static final int REMEMBERED_IDS = 10_000;
 
     public static final Rule FRESH_IDS = rule("id.client-reused", "The client gives each request an id of its own")
-            .detail("For audit. From 2026-07-28 on, an id may be used again once its request has been answered.")
+            .detail("From 2026-07-28 on, an id may be used again once its request has been answered.")
             .whenUnseen("The client sent no request.")
             .observes(FreshIds::new);
 
     public static final List<Rule> ALL = List.of(
             FRESH_IDS,
             rule("id.client-invalid", "The client's request ids are strings or integers, never null")
-                    .detail("For audit.")
+                    .detail("JSON-RPC allows null and fractions, and MCP does not.")
                     .whenUnseen("The client sent no request.")
                     .observes(bench -> onSent(exchange -> judgeId(exchange, bench))),
             rule("id.client-echo", "The client answers the server's requests with their ids")
-                    .detail("For audit. A server that waits for such an answer cannot finish the client's own call.")
+                    .detail("A server that waits for such an answer cannot finish the client's own call.")
                     .whenUnseen("The client answered no request of the server.")
                     .observes(EchoedIds::new),
             rule("message.client-valid", "The client sends JSON-RPC messages, framed as the transport asks")
-                    .detail(
-                            "For audit. Names a Content-Length header, a missing newline, and a line that is no message.")
+                    .detail("Names a Content-Length header, a missing newline, and a line that is no message.")
                     .whenUnseen("The client sent nothing.")
                     .observes(bench -> onSent(exchange -> judgeMessage(exchange, bench))));
 

@@ -3,6 +3,7 @@ package dev.mcpconformance.internal.run;
 import dev.mcpconformance.internal.checks.Check;
 import dev.mcpconformance.internal.checks.Checks;
 import dev.mcpconformance.internal.result.CheckInfo;
+import dev.mcpconformance.internal.rules.ClientRules;
 import dev.mcpconformance.internal.rules.Rule;
 import dev.mcpconformance.internal.rules.Rules;
 import java.util.List;
@@ -13,19 +14,23 @@ import java.util.stream.Stream;
 public final class Catalogue {
     static final CheckInfo START = CheckInfo.of("lifecycle.start", "The server starts and speaks JSON-RPC")
             .withSource("basic/transports/index");
-    static final CheckInfo LIMIT = CheckInfo.of("lifecycle.limits", "The server stays within the kit's limits");
-    static final CheckInfo COVERAGE = CheckInfo.of("lifecycle.coverage", "The run judges something");
+    public static final CheckInfo LIMIT = CheckInfo.of("lifecycle.limits", "The server stays within the kit's limits");
+    public static final CheckInfo COVERAGE = CheckInfo.of("lifecycle.coverage", "The run judges something");
     static final CheckInfo REQUESTED =
             CheckInfo.of("version.requested", "The server speaks the revision that was asked for");
     static final CheckInfo NAMED_TOOL =
             CheckInfo.of("tools.named", "A named tool exists and succeeds").withSource("server/tools");
 
+    public static final CheckInfo RECORDING =
+            CheckInfo.of("lifecycle.recording", "The recording has no gap").withSource("");
+
     /** Appears only when it fails. */
     static final CheckInfo BASELINE = CheckInfo.of("lifecycle.baseline", "The baseline lists nothing that now passes")
             .withSource("");
 
-    /** What a run needs. These appear only as errors, and cannot be selected. */
-    public static final List<CheckInfo> PRECONDITIONS = List.of(START, LIMIT, COVERAGE, REQUESTED, NAMED_TOOL);
+    /** What a run needs. These appear only when they are not met, and cannot be selected. */
+    public static final List<CheckInfo> PRECONDITIONS =
+            List.of(START, LIMIT, COVERAGE, REQUESTED, NAMED_TOOL, RECORDING);
 
     private Catalogue() {}
 
@@ -36,8 +41,14 @@ public final class Catalogue {
                 .toList();
     }
 
+    /** Those, and the rules for a client, which only an audit applies. */
+    public static List<CheckInfo> listed() {
+        return Stream.concat(selectable().stream(), ClientRules.ALL.stream().map(Rule::info))
+                .toList();
+    }
+
     public static Optional<CheckInfo> find(String id) {
-        return Stream.of(selectable(), PRECONDITIONS, List.of(BASELINE))
+        return Stream.of(listed(), PRECONDITIONS, List.of(BASELINE))
                 .flatMap(List::stream)
                 .filter(check -> check.id().equalsIgnoreCase(id))
                 .findFirst();

@@ -34,7 +34,8 @@ public enum Option {
     JSON((settings, text) -> settings.report(ReportFormat.JSON, Path.of(text))),
     HTML((settings, text) -> settings.report(ReportFormat.HTML, Path.of(text))),
     BASELINE((settings, text) -> settings.baseline(Path.of(text))),
-    WRITE_BASELINE((settings, text) -> settings.writeBaseline(Path.of(text)));
+    WRITE_BASELINE((settings, text) -> settings.writeBaseline(Path.of(text))),
+    RECORD((settings, text) -> settings.record(Path.of(text)));
 
     private static final Pattern SIZE = Pattern.compile("(\\d{1,10})\\s*(?:([kmg])(?:i?b)?|b)?");
 

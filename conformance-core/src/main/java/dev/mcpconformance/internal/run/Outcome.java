@@ -9,7 +9,7 @@ import java.util.List;
 
 /** What a check or rule saw in one revision, before it is given a verdict. */
 public record Outcome(CheckInfo check, Tally tally) {
-    public static Outcome of(CheckInfo check, Finding finding) {
+    static Outcome of(CheckInfo check, Finding finding) {
         Tally tally = new Tally();
         tally.add(finding);
         return new Outcome(check, tally);

@@ -9,7 +9,6 @@ import dev.mcpconformance.internal.result.Tally;
 import dev.mcpconformance.internal.spec.Requirement;
 import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.spec.TransportKind;
-import dev.mcpconformance.internal.transport.Target;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,26 +28,26 @@ public final class Results {
     private final Secrets secrets;
     private final List<Result> results = new ArrayList<>();
 
-    Results(Target target, Supplier<TransportKind> transport, Settings settings) {
+    public Results(Secrets secrets, Supplier<TransportKind> transport, Settings settings) {
         this.transport = transport;
         this.settings = settings;
-        this.secrets = Secrets.of(target.environment(), target.description(), target.credentials());
+        this.secrets = secrets;
     }
 
     Secrets secrets() {
         return secrets;
     }
 
-    List<Result> all() {
+    public List<Result> all() {
         return List.copyOf(results);
     }
 
-    void addError(CheckInfo precondition, Revision revision, Finding error) {
+    public void addError(CheckInfo precondition, Revision revision, Finding error) {
         add(revision, List.of(Outcome.of(precondition, error)));
     }
 
     /** Of outcomes that have the same fault, the earliest reports it. */
-    void add(Revision revision, List<Outcome> outcomes) {
+    public void add(Revision revision, List<Outcome> outcomes) {
         List<Told> told = new ArrayList<>();
         List<Told> all = outcomes.stream()
                 .flatMap(outcome -> outcome.tally().sightings().stream()

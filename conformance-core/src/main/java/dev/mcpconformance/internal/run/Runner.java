@@ -7,6 +7,8 @@ import dev.mcpconformance.internal.probe.Client;
 import dev.mcpconformance.internal.probe.Connector;
 import dev.mcpconformance.internal.probe.Scout;
 import dev.mcpconformance.internal.probe.Session;
+import dev.mcpconformance.internal.recording.Header;
+import dev.mcpconformance.internal.recording.RecordingWriter;
 import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.result.RunResult;
@@ -16,11 +18,13 @@ import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.transport.Target;
 import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.LimitExceeded;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.EnumSet;
-import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
 
 /** Runs the kit on one server, from first contact to results. */
 public final class Runner {
@@ -30,7 +34,10 @@ public final class Runner {
     private final Connector connector;
     private final Scout scout;
     private final Results results;
-    private final Set<String> notes = new LinkedHashSet<>();
+
+    /** A transport's thread adds one if the recording fails. */
+    private final Set<String> notes = new CopyOnWriteArraySet<>();
+
     private final Set<Revision> tested = EnumSet.noneOf(Revision.class);
     private JsonNode serverInfo = MissingNode.getInstance();
 
@@ -39,7 +46,7 @@ public final class Runner {
         this.settings = settings;
         this.connector = new Connector(target, settings.limits(), this::judge);
         this.scout = new Scout(connector);
-        this.results = new Results(target, connector::transport, settings);
+        this.results = new Results(Secrets.of(target), connector::transport, settings);
         this.recorder = new Recorder(settings, progress, results.secrets());
     }
 
@@ -61,6 +68,7 @@ public final class Runner {
         Instant started = Instant.now();
         long start = System.nanoTime();
         Discovery discovery = new Discovery(scout, settings, results, this::test);
+        Optional<RecordingWriter> recording = settings.recording().map(this::record);
         try (connector) {
             discovery.run();
         } catch (RuntimeException e) {
@@ -68,6 +76,8 @@ public final class Runner {
                     e instanceof LimitExceeded ? Catalogue.LIMIT : Catalogue.START,
                     discovery.revision(),
                     Mishaps.explain(e));
+        } finally {
+            recording.ifPresent(RecordingWriter::close);
         }
         if (results.all().stream().allMatch(result -> result.verdict() == Verdict.SKIP)) {
             results.addError(
@@ -93,6 +103,26 @@ public final class Runner {
                 started,
                 Durations.since(start),
                 recorder.transcripts());
+    }
+
+    private RecordingWriter record(Path file) {
+        Secrets secrets = results.secrets();
+        Header header = new Header(
+                Instant.now(),
+                connector.transport(),
+                secrets.mask(ShellWords.join(target.description())),
+                settings.limits().timeout(),
+                Optional.of(settings.seed()));
+        RecordingWriter writer = RecordingWriter.start(
+                file,
+                header,
+                new RecordingWriter.Omissions(
+                        secrets.forms(), settings.limits().wire().messageBytes()),
+                notes::add,
+                entry -> {});
+        notes.add("The traffic is recorded in " + writer.path() + ".");
+        connector.recordTo(writer);
+        return writer;
     }
 
     private void test(Session first) {

@@ -50,10 +50,10 @@ public final class Selection {
         Pattern pattern = Pattern.compile(
                 Pattern.quote(glob).replaceAll("\\*+", "\\\\E.*\\\\Q").replace("?", "\\E.\\Q"),
                 Pattern.CASE_INSENSITIVE);
-        if (Catalogue.selectable().stream()
+        if (Catalogue.listed().stream()
                 .noneMatch(check -> pattern.matcher(check.id()).matches())) {
-            boolean isArea = Catalogue.selectable().stream()
-                    .anyMatch(check -> check.area().equalsIgnoreCase(glob));
+            boolean isArea =
+                    Catalogue.listed().stream().anyMatch(check -> check.area().equalsIgnoreCase(glob));
             throw new IllegalArgumentException("No check matches '" + glob + "'. "
                     + (isArea
                             ? "For the whole area, write '" + glob + ".*'."

@@ -27,6 +27,7 @@ public record Settings(
         boolean strict,
         List<ReportFile> reports,
         Baselines baselines,
+        Optional<Path> recording,
         Rerun rerun) {
     /** One for the JVM, so that a build tool which reruns a failed test repeats the same ids. */
     private static final long DEFAULT_SEED = ThreadLocalRandom.current().nextLong(10_000, 100_000);
@@ -58,6 +59,7 @@ public record Settings(
         private final Map<ReportFormat, Path> reports = new EnumMap<>(ReportFormat.class);
         private Optional<Path> baseline = Optional.empty();
         private Optional<Path> newBaseline = Optional.empty();
+        private Optional<Path> recording = Optional.empty();
         private Rerun rerun = Rerun::asSystemProperties;
 
         public void revisions(List<String> names) {
@@ -136,6 +138,10 @@ public record Settings(
             newBaseline = Optional.of(file);
         }
 
+        public void record(Path file) {
+            recording = Optional.of(file);
+        }
+
         public void rerun(Rerun writer) {
             rerun = writer;
         }
@@ -148,7 +154,11 @@ public record Settings(
                     .anyMatch(file -> written.contains(file.toAbsolutePath().normalize()))) {
                 throw new IllegalArgumentException("A report would replace the baseline. Give each a file of its own.");
             }
-            if (written.size() < reports.size()) {
+            if (written.size() < reports.size()
+                    || recording
+                            .filter(file ->
+                                    written.contains(file.toAbsolutePath().normalize()))
+                            .isPresent()) {
                 throw new IllegalArgumentException("Two reports have the same path. Give each a file of its own.");
             }
             return new Settings(
@@ -169,6 +179,7 @@ public record Settings(
                             .map(report -> new ReportFile(report.getKey(), report.getValue()))
                             .toList(),
                     new Baselines(baseline, newBaseline),
+                    recording,
                     rerun);
         }
 

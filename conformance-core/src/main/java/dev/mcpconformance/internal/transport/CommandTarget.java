@@ -1,6 +1,7 @@
 package dev.mcpconformance.internal.transport;
 
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -66,5 +67,10 @@ public record CommandTarget(
         return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
                 .map(entry -> new File(entry).getAbsolutePath())
                 .collect(Collectors.joining(File.pathSeparator));
+    }
+
+    /** Starts it as a client would: unwatched, and ending only as it would without the kit. */
+    public Process startUnattended() throws IOException {
+        return ServerProcess.launch(this, ProcessBuilder::start);
     }
 }

@@ -34,10 +34,19 @@ final class ServerProcess implements LineTransport.Peer {
         return new ServerProcess(launch(target, false), stderrBytes);
     }
 
+    /** Makes something of a process that is ready to start. */
+    interface Starter<T> {
+        T start(ProcessBuilder builder) throws IOException;
+    }
+
     static ProcessTree launch(CommandTarget target, boolean oneOutput) throws IOException {
+        return launch(target, builder -> ProcessTree.start(builder.redirectErrorStream(oneOutput)));
+    }
+
+    static <T> T launch(CommandTarget target, Starter<T> starter) throws IOException {
         List<String> command = new ArrayList<>(target.command());
         command.set(0, Programs.locate(target, File.separatorChar == '\\'));
-        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(oneOutput);
+        ProcessBuilder builder = new ProcessBuilder(command);
         builder.environment().putAll(target.addedEnvironment());
         Path directory = target.directory();
         if (directory != null) {
@@ -47,7 +56,7 @@ final class ServerProcess implements LineTransport.Peer {
             builder.directory(directory.toFile());
         }
         try {
-            return ProcessTree.start(builder);
+            return starter.start(builder);
         } catch (IOException e) {
             throw new IOException(explain(target.command().get(0), e), e);
         }

@@ -1,0 +1,279 @@
+package dev.mcpconformance.internal.replay;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.mcpconformance.internal.ledger.HttpExchange;
+import dev.mcpconformance.internal.recording.Fact;
+import dev.mcpconformance.internal.recording.Redaction;
+import dev.mcpconformance.internal.recording.Source;
+import dev.mcpconformance.internal.wire.BodyReader;
+import dev.mcpconformance.internal.wire.Event;
+import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.Headers;
+import dev.mcpconformance.internal.wire.HttpEvent;
+import dev.mcpconformance.internal.wire.HttpRequest;
+import dev.mcpconformance.internal.wire.HttpRequest.Purpose;
+import dev.mcpconformance.internal.wire.HttpResponse;
+import dev.mcpconformance.internal.wire.Id;
+import dev.mcpconformance.internal.wire.JsonReader;
+import dev.mcpconformance.internal.wire.LimitExceeded;
+import java.io.ByteArrayOutputStream;
+import java.net.URI;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One recorded HTTP exchange, told to the ledger as the kit's own transport would tell it. */
+final class Trip {
+    private static final Pattern ENDPOINT_EVENT = Pattern.compile("(?m)^event: ?endpoint");
+    private static final Pattern FIRST_EVENT = Pattern.compile("(?ms)^data:.*(\r?\n){2}");
+    private static final int LONGEST_PRELUDE = 4096;
+
+    /** A request that the ledger knows of. */
+    private record Entered(Dialogue dialogue, HttpExchange http) {}
+
+    private final long connection;
+    private final Fact.Request head;
+    private final Sessions sessions;
+    private final JsonReader json;
+    private final Watcher watcher;
+
+    /** The body of the request. For a GET, the start of the response until that shows which transport it is. */
+    private ByteArrayOutputStream held = new ByteArrayOutputStream();
+
+    private Fact.@Nullable Response response;
+    private @Nullable Entered entered;
+    private @Nullable BodyReader body;
+    private boolean unjudged;
+    private boolean hasGap;
+    private long now;
+
+    Trip(long connection, Fact.Request head, Sessions sessions, JsonReader json, Watcher watcher) {
+        this.connection = connection;
+        this.head = head;
+        this.sessions = sessions;
+        this.json = json;
+        this.watcher = watcher;
+    }
+
+    void accept(Fact fact, long nanos) {
+        now = nanos;
+        if (unjudged || (entered != null && !sessions.isOpen(entered.dialogue()))) {
+            return;
+        }
+        try {
+            take(fact);
+        } catch (LimitExceeded limit) {
+            watcher.overflowed(limit);
+            take(new Fact.Gap(response == null ? Source.CLIENT : Source.SERVER, ""));
+        }
+    }
+
+    private void take(Fact fact) {
+        if (fact instanceof Fact.Data data) {
+            takeData(data);
+        } else if (fact instanceof Fact.Sent && !mayBeLegacyStream()) {
+            enter(purpose());
+        } else if (fact instanceof Fact.Response given) {
+            response = given;
+            // A server may refuse a request before it has all of it.
+            unjudged = entered == null && !mayBeLegacyStream();
+            respond();
+        } else if (fact instanceof Fact.Gap gap) {
+            takeGap(gap);
+        } else if (fact instanceof Fact.HungUp) {
+            stopWaiting();
+        } else if (fact instanceof Fact.Undelivered undelivered) {
+            excuse("the server could not be reached (" + undelivered.reason() + ")");
+            abandon();
+        } else if (fact instanceof Fact.Finished finished) {
+            finish(finished);
+        }
+    }
+
+    private void takeData(Fact.Data data) {
+        if (data.from() == Source.SERVER && body != null) {
+            body.accept(data.bytes(), data.bytes().length);
+            return;
+        }
+        if (held.size() + data.bytes().length > json.limits().messageBytes()) {
+            throw json.limits().tooLarge();
+        }
+        held.writeBytes(data.bytes());
+        if (data.from() == Source.SERVER
+                && (held.size() > LONGEST_PRELUDE
+                        || FIRST_EVENT.matcher(held.toString(ISO_8859_1)).find())) {
+            enterStream();
+        }
+    }
+
+    private boolean mayBeLegacyStream() {
+        return head.method().equals("GET")
+                && purpose() == Purpose.LISTEN
+                && !head.headers().has(Headers.SESSION_ID);
+    }
+
+    private void enterStream() {
+        byte[] prelude = held.toByteArray();
+        enter(ENDPOINT_EVENT.matcher(new String(prelude, ISO_8859_1)).find() ? Purpose.LEGACY_STREAM : Purpose.LISTEN);
+        respond();
+        if (body != null) {
+            body.accept(prelude, prelude.length);
+        }
+    }
+
+    private Purpose purpose() {
+        if (head.method().equals("POST")) {
+            return sessions.isLegacyEndpoint(head.url()) ? Purpose.LEGACY_MESSAGE : Purpose.MESSAGE;
+        }
+        if (head.method().equals("DELETE")) {
+            return Purpose.END_SESSION;
+        }
+        if (!head.headers().get("Accept").orElse("").contains(HttpResponse.EVENT_STREAM)) {
+            return Purpose.DOCUMENT;
+        }
+        return head.headers().has(Headers.LAST_EVENT_ID) ? Purpose.RESUME : Purpose.LISTEN;
+    }
+
+    private void enter(Purpose purpose) {
+        Frame message = head.method().equals("POST")
+                ? Frame.read(held.toByteArray(), json).at(now)
+                : null;
+        held = new ByteArrayOutputStream();
+        HttpRequest request = new HttpRequest(purpose, uri(), head.headers(), message);
+        boolean opens = purpose == Purpose.LEGACY_STREAM
+                || request.json().path("method").asText().equals("initialize");
+        Dialogue dialogue = sessions.of(connection, head, request.json(), opens, now);
+        HttpExchange http = dialogue.sent(head.trial() ? request.onTrial(UnaryOperator.identity()) : request, now);
+        entered = new Entered(dialogue, http);
+        if (purpose == Purpose.RESUME) {
+            http.asker().ifPresent(asker -> dialogue.patience().resume(asker, now));
+        } else if (purpose == Purpose.END_SESSION && !head.trial()) {
+            dialogue.patience().stopAll(any -> true, now);
+        }
+    }
+
+    private URI uri() {
+        return URI.create(head.url().replaceAll("[^\\w/?&=*.~-]", "_").replaceFirst("^/+", "/"));
+    }
+
+    private void respond() {
+        if (entered == null || response == null) {
+            return;
+        }
+        Dialogue dialogue = entered.dialogue();
+        HttpResponse given = new HttpResponse(entered.http().request(), response.status(), response.headers());
+        if (given.isSuccess() && !head.headers().has(Headers.SESSION_ID)) {
+            given.headers().get(Headers.SESSION_ID).ifPresent(session -> sessions.issued(session, dialogue));
+        }
+        if (isRefusal(given)) {
+            excuse("the server refused the request with HTTP " + given.status());
+        }
+        if (isRefusal(given)
+                && (given.status() < 400
+                        || (given.status() != 405 && head.method().equals("GET")))) {
+            // The rules know no redirects, and take a GET for one that the client had every right to make.
+            abandon();
+            return;
+        }
+        dialogue.http(new HttpEvent.Responded(given, now));
+        body = reader(dialogue, given);
+    }
+
+    /** Real clients draw these in the normal course of things: to sign in, to find the transport or the era, or with an old session. */
+    private static boolean isRefusal(HttpResponse response) {
+        return response.status() >= 300 && response.status() < 500;
+    }
+
+    private BodyReader reader(Dialogue dialogue, HttpResponse given) {
+        Id asked = Id.from(given.request().json().path("id"));
+        Consumer<Event> events = event -> {
+            if (event instanceof HttpEvent http) {
+                dialogue.http(http);
+            } else if (event instanceof Event.Received received
+                    && (!isRefusal(given)
+                            || received.frame().messages().stream()
+                                    .anyMatch(reply ->
+                                            asked.isValid() && reply.id().equals(asked)))) {
+                dialogue.received(received.frame());
+            }
+        };
+        return new BodyReader(
+                given, json, events, endpoint -> sessions.announced(resolve(endpoint), dialogue), () -> now);
+    }
+
+    private String resolve(String endpoint) {
+        String path = head.url().split("\\?", 2)[0];
+        boolean relative = !endpoint.startsWith("/") && !endpoint.matches("\\w+://.*");
+        String base = endpoint.startsWith("?") ? path : path.substring(0, path.lastIndexOf('/') + 1);
+        return Redaction.url(relative ? base + endpoint : endpoint);
+    }
+
+    private void takeGap(Fact.Gap gap) {
+        if (entered == null) {
+            unjudged = true;
+            held = new ByteArrayOutputStream();
+        } else if (gap.from() == Source.SERVER) {
+            hasGap = true;
+            Dialogue dialogue = entered.dialogue();
+            excuse("its reply may be in a gap of the recording");
+            if (entered.http().is(Purpose.LEGACY_STREAM)) {
+                dialogue.lost(Source.SERVER);
+            }
+            // Events go on after the one that was lost. The rest of a JSON body is of no use.
+            body = entered.http()
+                    .response()
+                    .filter(HttpResponse::isEventStream)
+                    .map(given -> reader(dialogue, given))
+                    .orElse(null);
+            if (body == null) {
+                abandon();
+            }
+        }
+    }
+
+    /** Ends the exchange in a way that no rule holds against the server. */
+    private void abandon() {
+        finish(new Fact.Finished(HttpEvent.End.CLOSED_BY_CLIENT, ""));
+        unjudged = true;
+    }
+
+    private void excuse(String why) {
+        Entered known = entered;
+        if (known != null) {
+            known.http().asker().ifPresent(asker -> known.dialogue().patience().excuse(asker, why));
+        }
+    }
+
+    private void stopWaiting() {
+        Entered known = entered;
+        if (known != null && known.http().is(Purpose.LEGACY_STREAM)) {
+            known.dialogue().hungUp(now);
+        } else if (known != null && !known.http().is(Purpose.LEGACY_MESSAGE)) {
+            known.http().asker().ifPresent(asker -> known.dialogue().patience().stop(asker, now));
+        }
+    }
+
+    private void finish(Fact.Finished finished) {
+        if (entered == null && response != null) {
+            enterStream();
+        }
+        if (entered == null) {
+            return;
+        }
+        HttpEvent.End end = hasGap ? HttpEvent.End.CLOSED_BY_CLIENT : finished.end();
+        if (body == null) {
+            entered.dialogue()
+                    .http(new HttpEvent.Finished(entered.http().request(), end, finished.reason(), false, now));
+        } else {
+            body.finish(end);
+        }
+        if (entered.http().is(Purpose.LEGACY_STREAM) && end != HttpEvent.End.CLOSED_BY_CLIENT && !head.trial()) {
+            entered.dialogue().ended(new Event.Ended("closed the event stream", "", now));
+        }
+        if (!head.trial()) {
+            stopWaiting();
+        }
+    }
+}
