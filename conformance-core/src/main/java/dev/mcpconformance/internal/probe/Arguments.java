@@ -8,7 +8,9 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcpconformance.internal.wire.Json;
+import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.MathContext;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -16,22 +18,30 @@ import java.util.stream.Stream;
 final class Arguments {
     private static final int DEEPEST = 6;
     private static final int MOST_VALUES = 500;
+    private static final MathContext WITHOUT_BINARY_NOISE = new MathContext(15);
+    private static final int LONGEST_ARRAY = 100;
     private static final int LONGEST_STRING = 1024;
-    private static final Map<String, String> FORMATS = Map.of(
-            "date-time", "2025-01-02T03:04:05Z",
-            "date", "2025-01-02",
-            "time", "03:04:05Z",
-            "duration", "PT1S",
-            "email", "someone@example.invalid",
-            "hostname", "example.invalid",
-            "ipv4", "127.0.0.1",
-            "ipv6", "::1",
-            "uri", "https://example.invalid/",
-            "uuid", "00000000-0000-4000-8000-000000000000");
+    private static final Map<String, String> FORMATS = Map.ofEntries(
+            Map.entry("date-time", "2025-01-02T03:04:05Z"),
+            Map.entry("date", "2025-01-02"),
+            Map.entry("time", "03:04:05Z"),
+            Map.entry("duration", "PT1S"),
+            Map.entry("email", "someone@example.invalid"),
+            Map.entry("hostname", "example.invalid"),
+            Map.entry("ipv4", "127.0.0.1"),
+            Map.entry("ipv6", "::1"),
+            Map.entry("uri", "https://example.invalid/"),
+            Map.entry("uuid", "00000000-0000-4000-8000-000000000000"),
+            Map.entry("url", "https://example.invalid/"),
+            Map.entry("iri", "https://example.invalid/"),
+            Map.entry("idn-email", "someone@example.invalid"),
+            Map.entry("json-pointer", "/a"),
+            Map.entry("relative-json-pointer", "0"),
+            Map.entry("byte", "YQ=="));
 
     private final JsonNode root;
-    private final String text;
-    private final int variant;
+    private String text;
+    private int variant;
     private int values;
 
     private Arguments(JsonNode root, String text, int variant) {
@@ -131,21 +141,32 @@ final class Arguments {
         ArrayNode array = Json.array();
         int length = Math.min(
                 Math.max(schema.path("minItems").asInt(), 1),
-                Math.min(schema.path("maxItems").asInt(8), 8));
+                Math.min(schema.path("maxItems").asInt(LONGEST_ARRAY), LONGEST_ARRAY));
+        int ownVariant = variant;
+        String ownText = text;
         for (int i = 0; i < length; i++) {
+            if (i > 0 && schema.path("uniqueItems").asBoolean()) {
+                variant = ownVariant + i;
+                text = i + ownText;
+            }
             array.add(value(
                     schema.path("prefixItems").has(i)
                             ? schema.path("prefixItems").path(i)
                             : schema.path("items"),
                     depth + 1));
         }
+        variant = ownVariant;
+        text = ownText;
         return array;
     }
 
     private JsonNode number(JsonNode schema, boolean whole) {
-        double step = schema.path("multipleOf").asDouble(1);
-        double above = bound(schema, "exclusiveMinimum", -Double.MAX_VALUE);
-        double below = bound(schema, "exclusiveMaximum", Double.MAX_VALUE);
+        double multipleOf = schema.path("multipleOf").asDouble(1);
+        double step = multipleOf > 0 && Double.isFinite(multipleOf) && (!whole || multipleOf == Math.rint(multipleOf))
+                ? multipleOf
+                : 1;
+        double above = exclusiveBound(schema, "exclusiveMinimum", "minimum", -Double.MAX_VALUE);
+        double below = exclusiveBound(schema, "exclusiveMaximum", "maximum", Double.MAX_VALUE);
         double lowest =
                 Math.max(Math.ceil(bound(schema, "minimum", -Double.MAX_VALUE) / step), Math.floor(above / step) + 1);
         double highest =
@@ -158,7 +179,12 @@ final class Arguments {
         }
         return value == Math.rint(value) || !Double.isFinite(value)
                 ? Json.integer(BigInteger.valueOf((long) value))
-                : DoubleNode.valueOf(value);
+                : DoubleNode.valueOf(new BigDecimal(value, WITHOUT_BINARY_NOISE).doubleValue());
+    }
+
+    /** In draft 4 the exclusive keyword is a flag on the other. */
+    private static double exclusiveBound(JsonNode schema, String exclusive, String inclusive, double otherwise) {
+        return bound(schema, schema.path(exclusive).booleanValue() ? inclusive : exclusive, otherwise);
     }
 
     private static double bound(JsonNode schema, String keyword, double otherwise) {
