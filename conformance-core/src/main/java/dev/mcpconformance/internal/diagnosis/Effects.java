@@ -21,14 +21,14 @@ public final class Effects {
     private static final String HANGS = " and the call hangs";
 
     private static final Set<IdChange> OF_ANY_ID =
-            Set.of(IdChange.SHIFTED, IdChange.CONSTANT, IdChange.COUNTER, IdChange.PREVIOUS);
+            Set.of(IdChange.STRINGIFIED, IdChange.SHIFTED, IdChange.CONSTANT, IdChange.COUNTER, IdChange.PREVIOUS);
 
     private Effects() {}
 
     /** Each client is named only if it sends ids like this one, or the change befalls any id of its type. */
     public static List<Evidence> ofChangedId(Id sent, Fate.IdChanged fate) {
         Message reply = fate.reply();
-        boolean general = OF_ANY_ID.contains(fate.change());
+        boolean general = OF_ANY_ID.contains(fate.change()) && !sent.isBeyondJavaScript();
         List<Evidence> effects = new ArrayList<>();
         Id received = reply.id();
         if (sent instanceof Id.Whole whole
