@@ -26,8 +26,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Execution(ExecutionMode.CONCURRENT)
 class CorrectHttpServerTest {
     /** Leaves out the hundreds of requests that would meet a variant in the same way each time. */
-    private static final ConformanceOptions LIGHT = ConformanceOptions.defaults()
-            .skip("id.*", "concurrency.one-write", "concurrency.tool-calls", "concurrency.slow-reader");
+    private static final ConformanceOptions LIGHT =
+            ConformanceOptions.defaults().skip(HttpProofs.BEYOND_THE_BASICS);
 
     static Stream<String> variants() {
         return Stream.concat(

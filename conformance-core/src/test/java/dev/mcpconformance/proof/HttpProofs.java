@@ -1,5 +1,6 @@
 package dev.mcpconformance.proof;
 
+import dev.mcpconformance.internal.checks.Checks;
 import dev.mcpconformance.internal.rules.Rules;
 import dev.mcpconformance.internal.spec.TransportKind;
 import java.util.List;
@@ -7,6 +8,14 @@ import java.util.stream.Stream;
 
 /** The faults that show only over HTTP. */
 final class HttpProofs {
+    /** Every check but those few that give a rule each kind of message, and each kind of HTTP exchange. */
+    static final String[] BEYOND_THE_BASICS = Checks.ALL.stream()
+            .map(check -> check.info().id())
+            .filter(
+                    id -> !id.matches(
+                            "(http|session|header|auth)\\..*|lifecycle.initialize|discover.(result|fallback)|tools.(list|call|unknown)|notification.(initialized|unknown)|response.from-client|version.unsupported|error.(unknown-method|not-json)|concurrency.(clients|cached-reply)"))
+            .toArray(String[]::new);
+
     static final List<Proof> ALL = Stream.of(
                     statuses(), streams(), clients(), sessions(), headers(), tokens(), messages())
             .flatMap(List::stream)
@@ -22,12 +31,10 @@ final class HttpProofs {
         return light(Proof.warns(fault, check, says));
     }
 
-    /** A check runs alone. A rule needs traffic, but not the hundreds of requests that try ids and bursts. */
+    /** A check runs alone. A rule needs some traffic. */
     private static Proof light(Proof proof) {
         boolean isRule = Rules.ALL.stream().anyMatch(rule -> rule.info().id().equals(proof.check()));
-        return (isRule
-                        ? proof.with(options -> options.skip("id.*", "concurrency.*", "notification.in-burst"))
-                        : proof.alone())
+        return (isRule ? proof.with(options -> options.skip(BEYOND_THE_BASICS)) : proof.alone())
                 .over(TransportKind.HTTP);
     }
 
@@ -36,8 +43,7 @@ final class HttpProofs {
                 fails("notification-200", "http.notification-202", "got status 200 and a body"),
                 fails("notification-204", "http.notification-202", "got status 204"),
                 fails("notification-202-body", "http.notification-202", "got status 202 and a body"),
-                warns("notification-post-hangs", "http.notification-202", "while later requests were served")
-                        .with(options -> options.only("http.notification-202").skip("notification.in-burst")),
+                warns("notification-post-hangs", "http.notification-202", "while later requests were served"),
                 fails("response-200", "http.response-202", "A response got status 200"),
                 fails("batch-200", "http.batch-202", "A batch of notifications got status 200")
                         .in("2025-03-26"),
@@ -82,7 +88,10 @@ final class HttpProofs {
                 fails("progress-broadcast", "http.no-broadcast", "gets it twice"),
                 fails("progress-on-latest-post", "http.stream-related", "on the stream of another")
                         .stateless()
-                        .with(options -> options.only("http.stream-related").skip("id.*")),
+                        .with(options -> options.only("http.stream-related")
+                                .skip(Stream.of(BEYOND_THE_BASICS)
+                                        .filter(id -> !id.equals("concurrency.tool-calls"))
+                                        .toArray(String[]::new))),
                 fails("replay-all-streams", "http.replay-same-stream", "which had its own stream"),
                 fails("endpoint-unnamed", "sse.endpoint-event", "not named endpoint")
                         .over(TransportKind.SSE),

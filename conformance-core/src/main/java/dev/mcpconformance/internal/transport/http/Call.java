@@ -29,6 +29,11 @@ final class Call {
 
     private static final int MOST_LINGERING = 48;
 
+    /** Past this many events a response is read slowly, so that an endless one leaves the kit time for the others. */
+    private static final int FLOOD = 2000;
+
+    private static final Duration PACE = Duration.ofMillis(1);
+
     private final HttpSite site;
     private final Requests requests;
     private final RoundTrip trip;
@@ -43,6 +48,7 @@ final class Call {
     private @Nullable Duration retry;
     private String body = "";
 
+    private long events;
     private boolean hasMessage;
     private boolean hasReply;
     private boolean hasOwnReply;
@@ -105,6 +111,9 @@ final class Call {
 
     private Event noted(Event event) {
         if (event instanceof HttpEvent.Dispatched dispatched) {
+            if (++events > FLOOD && request().purpose() != HttpRequest.Purpose.LEGACY_STREAM) {
+                trip.isAbortedWithin(PACE);
+            }
             lastEventId = dispatched.fields().id() == null
                     ? lastEventId
                     : dispatched.fields().id();

@@ -15,6 +15,7 @@ import dev.mcpconformance.internal.wire.HttpRequest;
 import dev.mcpconformance.internal.wire.HttpRequest.Purpose;
 import dev.mcpconformance.internal.wire.HttpResponse;
 import dev.mcpconformance.internal.wire.LimitExceeded;
+import dev.mcpconformance.internal.wire.Message;
 import dev.mcpconformance.internal.wire.Unreachable;
 import java.time.Duration;
 import java.util.List;
@@ -158,7 +159,9 @@ public final class HttpTransport implements Transport {
         call.run(
                 event -> {
                     tellWiderTrouble(call, event);
-                    deliver(event);
+                    if (!isRepeated(call.request(), event)) {
+                        deliver(event);
+                    }
                 },
                 endpoints);
         if (call.trip().isAborted()) {
@@ -170,6 +173,14 @@ public final class HttpTransport implements Transport {
             end(site.death().orElse("closed the event stream"));
         }
         resumeIfDue(call);
+    }
+
+    /** A check that resumes a finished stream gets its messages again, and is interested only in the replies. */
+    private static boolean isRepeated(HttpRequest request, Event event) {
+        return request.purpose() == Purpose.RESUME
+                && request.isOnTrial()
+                && event instanceof Event.Received received
+                && received.frame().messages().stream().noneMatch(Message::isReply);
     }
 
     /** Comes before the event, so that nobody takes a lost token or a dead server for the fault of one request. */

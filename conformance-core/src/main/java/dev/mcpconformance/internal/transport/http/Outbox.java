@@ -2,6 +2,8 @@ package dev.mcpconformance.internal.transport.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcpconformance.internal.transport.Daemons;
+import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.Id;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -21,6 +23,7 @@ final class Outbox {
     private static final int WINDOW = 32;
 
     private static final Duration STALLED = Duration.ofMillis(250);
+    private static final int LARGE = 32 << 10;
     private static final Duration BRIEFLY = Duration.ofSeconds(1);
 
     private final ExecutorService thread = Executors.newSingleThreadExecutor(work -> Daemons.create("outbox", work));
@@ -43,15 +46,35 @@ final class Outbox {
     /** Starts one message, and holds the next back until the server has it. */
     void addAlone(Supplier<Optional<Call>> start) {
         add(() -> start.get().ifPresent(call -> {
-            JsonNode message = call.request().json();
-            if (message.has("id") && !Requests.isInitialize(message)) {
+            Frame message = call.request().body().orElseThrow();
+            if (isOrdinaryRequest(message)) {
                 call.trip().awaitWritten(BRIEFLY);
             } else if (patient) {
-                boolean endsHandshake = message.path("method").asText().equals("notifications/initialized");
-                boolean inTime = call.awaitAnswer(endsHandshake ? timeout.dividedBy(2) : BRIEFLY);
-                patient = inTime || message.has("id");
+                // A server that leaves one such POST waiting leaves them all, unless it is a request that takes its
+                // time.
+                patient = call.awaitAnswer(patience(message)) || message.json().has("id");
             }
         }));
+    }
+
+    /** Anything else is followed by a fence, which proves nothing if it can overtake. */
+    private static boolean isOrdinaryRequest(Frame frame) {
+        JsonNode message = frame.json();
+        Id id = Id.from(message.path("id"));
+        return id.isValid()
+                && !id.isBeyondJavaScript()
+                && frame.size() <= LARGE
+                && "2.0".equals(message.path("jsonrpc").textValue())
+                && message.path("method").isTextual()
+                && (message.path("params").isObject() || !message.has("params"))
+                && !Requests.isInitialize(message);
+    }
+
+    private Duration patience(Frame frame) {
+        if (frame.json().path("method").asText().equals("notifications/initialized")) {
+            return timeout.dividedBy(2);
+        }
+        return frame.size() > LARGE ? BRIEFLY.multipliedBy(2) : BRIEFLY;
     }
 
     /** Starts many at once. When none ends for a while, more start, so that requests which hang hold no other back. */
