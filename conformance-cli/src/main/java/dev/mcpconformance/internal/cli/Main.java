@@ -3,12 +3,10 @@ package dev.mcpconformance.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.mcpconformance.internal.report.SafeText;
 import dev.mcpconformance.internal.spec.Kit;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -65,14 +63,8 @@ public final class Main {
                 // A server's command may have an argument such as @scope/package.
                 .setExpandAtFiles(false)
                 .setStopAtPositional(true)
-                .setParameterExceptionHandler((e, given) -> refuse(err, usageMessage(e)))
-                .setExecutionExceptionHandler((e, command, parsed) -> {
-                    if (e instanceof IllegalArgumentException || e instanceof UncheckedIOException) {
-                        return refuse(err, String.valueOf(e.getMessage()));
-                    }
-                    e.printStackTrace(err);
-                    return refuse(err, "This is a defect of the kit, not of the server. Please report it.");
-                });
+                .setParameterExceptionHandler(new Refusals(err))
+                .setExecutionExceptionHandler(new Refusals(err));
         // Options may follow the name of a recording.
         requireNonNull(line.getSubcommands().get("audit")).setStopAtPositional(false);
         // In the annotation, every command would inherit this.
@@ -91,21 +83,6 @@ public final class Main {
         int status = line.execute(args);
         out.flush();
         return status;
-    }
-
-    private static String usageMessage(CommandLine.ParameterException e) {
-        String help = " See '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.";
-        if (e instanceof CommandLine.UnmatchedArgumentException unknown
-                && !unknown.getUnmatched().isEmpty()) {
-            String kind = unknown.isUnknownOption() ? "option" : "argument";
-            return "Unknown " + kind + " '" + unknown.getUnmatched().get(0).split("=", 2)[0] + "'." + help;
-        }
-        return e.getMessage() + "." + help;
-    }
-
-    private static int refuse(PrintWriter err, String message) {
-        err.println(Kit.NAME + ": " + SafeText.of(message));
-        return WRONG_USAGE;
     }
 
     private static PrintWriter utf8(FileDescriptor stream) {

@@ -159,7 +159,8 @@ public final class Frame {
     /** What can be made of a frame that starts like a reply and is not JSON. */
     public Optional<Message> brokenReply() {
         String head = head();
-        if (isJson() || !REPLY_START.matcher(head).find() || head.contains("\"method\"")) {
+        // One that the end of the stream cut off is no reply at all.
+        if (isJson() || has(Flaw.UNTERMINATED) || !REPLY_START.matcher(head).find() || head.contains("\"method\"")) {
             return Optional.empty();
         }
         ObjectNode json = Json.object();
