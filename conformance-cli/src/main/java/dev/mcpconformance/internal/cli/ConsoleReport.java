@@ -14,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -34,11 +35,7 @@ record ConsoleReport(Terminal terminal, boolean verbose) {
             paragraph(table(AreaMatrix.of(run)));
             paragraph(skips(run));
         }
-        paragraph(with(Verdict.KNOWN, run)
-                .map(known -> verbose
-                        ? painted(known)
-                        : terminal.paint(Verdict.KNOWN, "KNOWN") + " " + SafeText.of(known.name()))
-                .toList());
+        paragraph(verbose ? with(Verdict.KNOWN, run).map(this::painted).toList() : known(run));
         Stream.of(Verdict.WARN, Verdict.FAIL, Verdict.ERROR)
                 .flatMap(verdict -> with(verdict, run))
                 .forEach(problem -> paragraph(List.of(painted(problem))));
@@ -85,6 +82,16 @@ record ConsoleReport(Terminal terminal, boolean verbose) {
         return byReason.entrySet().stream()
                 .map(skips -> terminal.paint(Verdict.SKIP, "SKIP") + " " + some(skips.getValue()) + ": "
                         + SafeText.of(skips.getKey()))
+                .toList();
+    }
+
+    /** One line for each check, however many subjects and revisions it has. */
+    private List<String> known(RunResult run) {
+        Map<String, Long> counts = with(Verdict.KNOWN, run)
+                .collect(Collectors.groupingBy(known -> known.check().id(), TreeMap::new, Collectors.counting()));
+        return counts.entrySet().stream()
+                .map(known -> terminal.paint(Verdict.KNOWN, "KNOWN") + " " + known.getKey()
+                        + (known.getValue() > 1 ? " (" + known.getValue() + " failures)" : ""))
                 .toList();
     }
 

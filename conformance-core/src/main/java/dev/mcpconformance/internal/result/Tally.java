@@ -78,7 +78,11 @@ public final class Tally {
     }
 
     public List<Sighting> sightings() {
-        return Subjects.fold(List.copyOf(sightings.values()));
+        return Subjects.fold(sightingsOfEachSubject());
+    }
+
+    public List<Sighting> sightingsOfEachSubject() {
+        return List.copyOf(sightings.values());
     }
 
     public boolean hasFailed() {

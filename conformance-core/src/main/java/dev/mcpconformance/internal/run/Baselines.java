@@ -44,6 +44,10 @@ public record Baselines(Optional<Path> toRead, Optional<Path> toWrite) {
         return gate.map(file -> run.with(judged(run.results(), file), notes)).orElse(run);
     }
 
+    boolean areUsed() {
+        return toRead.isPresent() || toWrite.isPresent();
+    }
+
     /** For a part of a run, which cannot show that an entry is fixed. */
     boolean excuse(Result result) {
         return toRead.or(() -> toWrite)

@@ -50,7 +50,7 @@ public final class Results {
     public void add(Revision revision, List<Outcome> outcomes) {
         List<Told> told = new ArrayList<>();
         List<Told> all = outcomes.stream()
-                .flatMap(outcome -> outcome.tally().sightings().stream()
+                .flatMap(outcome -> sightings(outcome.tally()).stream()
                         .map(sighting -> new Told(sighting.finding(), outcome.check())))
                 .toList();
         Function<Tally.Sighting, Optional<CheckInfo>> teller = sighting -> Stream.concat(
@@ -71,9 +71,9 @@ public final class Results {
     }
 
     /** For each subject, the gravest sighting that has not been told. */
-    private static List<Tally.Sighting> news(Tally tally, Function<Tally.Sighting, Optional<CheckInfo>> teller) {
+    private List<Tally.Sighting> news(Tally tally, Function<Tally.Sighting, Optional<CheckInfo>> teller) {
         Map<Optional<String>, Tally.Sighting> bySubject = new LinkedHashMap<>();
-        for (Tally.Sighting sighting : tally.sightings()) {
+        for (Tally.Sighting sighting : sightings(tally)) {
             if (teller.apply(sighting).isEmpty()) {
                 bySubject.merge(
                         Optional.ofNullable(sighting.finding().subject()),
@@ -83,6 +83,11 @@ public final class Results {
             }
         }
         return List.copyOf(bySubject.values());
+    }
+
+    /** A baseline needs each subject apart, or its entry for many tools would excuse the next one too. */
+    private List<Tally.Sighting> sightings(Tally tally) {
+        return settings.baselines().areUsed() ? tally.sightingsOfEachSubject() : tally.sightings();
     }
 
     private Result problem(Outcome outcome, Revision revision, Tally.Sighting sighting) {
@@ -124,7 +129,7 @@ public final class Results {
 
     private Result noProblem(Outcome outcome, Revision revision, Function<Tally.Sighting, Optional<CheckInfo>> teller) {
         Tally tally = outcome.tally();
-        Optional<String> repeated = tally.sightings().stream()
+        Optional<String> repeated = sightings(tally).stream()
                 .flatMap(sighting -> teller.apply(sighting).stream())
                 .findFirst()
                 .map(check -> "It met what " + check.id() + " reports. Fix that, and this check will be judged.");

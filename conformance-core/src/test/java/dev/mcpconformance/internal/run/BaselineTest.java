@@ -3,6 +3,7 @@ package dev.mcpconformance.internal.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.mcpconformance.CheckResult;
 import dev.mcpconformance.ConformanceOptions;
 import dev.mcpconformance.RunResults;
 import dev.mcpconformance.Verdict;
@@ -51,6 +52,27 @@ class BaselineTest {
         assertThat(Reference.result(fixed, "id.string-of-digits").verdict()).isEqualTo(Verdict.PASS);
         assertThat(Reference.result(fixed, "lifecycle.baseline").message())
                 .contains("now passes", "Delete line 5 of " + file);
+    }
+
+    @Test
+    void faultOfManyToolsIsListedForEachSoThatTheNextOneFails() throws IOException {
+        ConformanceOptions options = Reference.OPTIONS.revisions("2025-11-25").only("tools.schema-object");
+        Reference.run(options.writeBaseline(file), "--fault", "input-schema-no-type");
+        Files.write(
+                file,
+                Files.readAllLines(file).stream()
+                        .filter(line -> !line.endsWith("\"add\""))
+                        .toList());
+
+        RunResults run = Reference.run(options.baseline(file), "--fault", "input-schema-no-type");
+
+        assertThat(run.results())
+                .filteredOn(result -> result.verdict() == Verdict.KNOWN)
+                .hasSize(4);
+        assertThat(run.results())
+                .filteredOn(result -> result.verdict() == Verdict.FAIL)
+                .map(CheckResult::subject)
+                .containsExactly(Optional.of("add"));
     }
 
     @Test
