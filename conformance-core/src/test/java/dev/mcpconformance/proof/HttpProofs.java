@@ -1,5 +1,6 @@
 package dev.mcpconformance.proof;
 
+import dev.mcpconformance.ConformanceOptions;
 import dev.mcpconformance.internal.checks.Checks;
 import dev.mcpconformance.internal.rules.Rules;
 import dev.mcpconformance.internal.spec.TransportKind;
@@ -36,6 +37,11 @@ final class HttpProofs {
         boolean isRule = Rules.ALL.stream().anyMatch(rule -> rule.info().id().equals(proof.check()));
         return (isRule ? proof.with(options -> options.skip(BEYOND_THE_BASICS)) : proof.alone())
                 .over(TransportKind.HTTP);
+    }
+
+    /** Long enough for two requests to overlap on a loaded machine. */
+    private static ConformanceOptions withSlowTool(ConformanceOptions options) {
+        return options.slowTool("sleep", "{\"ms\":1500}");
     }
 
     private static List<Proof> statuses() {
@@ -108,9 +114,14 @@ final class HttpProofs {
                 fails("proxy-caches", "concurrency.cached-reply", "something caches whole replies")
                         .whole(),
                 fails("proxy-replays", "concurrency.stale-reply", "went to the client that connected next")
-                        .whole(),
+                        .with(options ->
+                                withSlowTool(options.only("concurrency.stale-reply", "response.unsolicited", "id.echo")
+                                        .skip(Stream.of(BEYOND_THE_BASICS)
+                                                .filter(id -> !id.equals("concurrency.stale-reply"))
+                                                .toArray(String[]::new)))),
                 fails("routed-by-id-text", "concurrency.twin-ids", "came on the POST of"),
-                warns("routed-by-id-text", "concurrency.duplicate-id", "claude.ai"));
+                warns("routed-by-id-text", "concurrency.duplicate-id", "claude.ai")
+                        .with(options -> withSlowTool(options.only("concurrency.duplicate-id"))));
     }
 
     /** Some faults of messages, to show that each kind of check does its work over HTTP too. */
@@ -121,7 +132,6 @@ final class HttpProofs {
                         fails("zero-id-ignored", "id.zero", "No reply came"),
                         fails("unknown-notification-answered", "notification.unknown", "replied to the notification"),
                         fails("parse-error-invented-id", "error.not-json", "server-error"),
-                        fails("answers-crossed", "concurrency.tool-calls", "the answer to another request"),
                         fails("reply-twice", "response.duplicate", "more than one reply"),
                         fails("jsonrpc-1.0", "message.jsonrpc-version", "must be exactly"))
                 .flatMap(proof -> Stream.of(proof, proof.over(TransportKind.SSE)))

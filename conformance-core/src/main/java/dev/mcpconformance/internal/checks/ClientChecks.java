@@ -12,7 +12,6 @@ import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.probe.Halt;
 import dev.mcpconformance.internal.probe.HttpProbe;
-import dev.mcpconformance.internal.probe.Limits;
 import dev.mcpconformance.internal.probe.Peer;
 import dev.mcpconformance.internal.probe.Probe;
 import dev.mcpconformance.internal.probe.Question;
@@ -33,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -258,38 +258,42 @@ final class ClientChecks {
     private static void duplicateId(Probe server) {
         requireRoom(server, 2);
         List<Sample> cheap = cheapQuestions(server);
-        Sample first = slowCall(server).orElse(cheap.get(0));
-        Sample second = cheap.get(1);
+        Sample slowest = slowCall(server).orElse(cheap.get(0));
+        Question slow = server.survey().tools().namedSlow().orElse(slowest.question());
         try (Peer client = server.anotherClient()) {
             HttpProbe http = client.http();
+            // A request that is answered shows that the handshake is out of the way.
+            client.await(
+                    List.of(client.send(cheap.get(1).question(), client.plainId())),
+                    server.limits().timeout());
             Id id = client.plainId();
-            List<HttpExchange> posts = Stream.of(first, second)
-                    .map(sample -> http.send(
-                            http.requests().post(Frame.of(client.session().request(sample.question(), id))),
-                            UnaryOperator.identity()))
-                    .toList();
-            BooleanSupplier settled = () -> posts.stream()
-                    .allMatch(post -> post.isOver() || !post.replies().isEmpty());
-            http.waitUntil(settled, first.patience());
-            // A server that is only slow has answered both by the time it answers the same again.
-            for (int again = 0; again < 2 && !settled.getAsBoolean(); again++) {
+            Function<Question, HttpExchange> post = question -> http.send(
+                    http.requests().post(Frame.of(client.session().request(question, id))), UnaryOperator.identity());
+            HttpExchange first = post.apply(slow);
+            http.waitUntil(
+                    () -> first.status() != 0, slow.equals(cheap.get(0).question()) ? Duration.ZERO : HEAD_START);
+            HttpExchange second = post.apply(cheap.get(1).question());
+            BooleanSupplier settled = () -> Stream.of(first, second)
+                    .allMatch(each -> each.isOver() || !each.replies().isEmpty());
+            http.waitUntil(settled, slowest.patience());
+            if (!settled.getAsBoolean()) {
+                // A server that is only slow has answered both soon after it answers the same again.
                 client.await(
-                        List.of(client.send(first.question(), client.plainId())),
-                        server.limits().timeout());
-                http.waitUntil(settled, Limits.QUIET.dividedBy(2));
+                        List.of(client.send(slow, client.plainId())),
+                        server.limits().deadline());
+                http.waitUntil(settled, PATIENCE);
             }
-            http.waitUntil(settled, PATIENCE);
-            boolean swapped = posts.get(1).replies().stream()
+            boolean swapped = second.replies().stream()
                     .anyMatch(reply -> reply.isSuccess()
-                            && reply.answer().equals(first.answer())
-                            && !reply.answer().equals(second.answer()));
-            if (swapped || posts.stream().anyMatch(post -> isLost(post))) {
+                            && reply.answer().equals(slowest.answer())
+                            && !reply.answer().equals(cheap.get(1).answer()));
+            if (swapped || isLost(first) || isLost(second)) {
                 server.warn(
                         "Of two overlapping requests with one id, "
                                 + (swapped ? "one got the other's answer" : "one got no reply")
                                 + ". claude.ai sends such requests: answer each on its own POST, or refuse the second.",
-                        posts.get(0),
-                        posts.get(1));
+                        first,
+                        second);
             }
         }
     }

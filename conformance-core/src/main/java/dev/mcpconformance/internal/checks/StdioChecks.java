@@ -106,7 +106,11 @@ final class StdioChecks {
                         .map(finding -> request.fate() instanceof Fate.Late || HttpFaults.isExcused(request)
                                 ? finding
                                 : finding.withCause(outcome(request) + " " + advice)));
-        server.await(List.of(request), PATIENCE, blame);
+        // Over HTTP a fence has its own socket, so its reply does not show that this request was read.
+        server.await(
+                List.of(request),
+                server.transport() == TransportKind.STDIO ? PATIENCE : PATIENCE.multipliedBy(5),
+                blame);
     }
 
     private static Optional<Finding> judge(Exchange request, String blame) {
