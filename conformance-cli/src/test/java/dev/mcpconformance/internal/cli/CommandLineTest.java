@@ -116,6 +116,9 @@ class CommandLineTest {
     @Test
     void listAndExplainDescribeTheChecks() {
         assertThat(Invocation.of("list").out()).contains("id.zero", "stdio.stdout-clean");
+        assertThat(Invocation.of("list", "--requirements").out())
+                .containsPattern("ping.reply +MUST +2024-11-05 to 2025-11-25 +ping.reply")
+                .containsPattern("resources.no-traversal .* not judged: The kit does not");
         assertThat(Invocation.of("list", "--faults").out()).contains("digits-coerced");
         assertThat(Invocation.of("explain", "ID.Zero").out())
                 .contains("MUST id.echo", "https://modelcontextprotocol.io/specification/");

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.result.Musts;
 import dev.mcpconformance.internal.result.Result;
 import dev.mcpconformance.internal.result.RunResult;
 import dev.mcpconformance.internal.spec.Kit;
@@ -69,6 +70,13 @@ final class JsonReport {
         for (Verdict verdict : Verdict.values()) {
             json.writeNumberField(verdict.toString(), run.count(verdict));
         }
+        Musts musts = Musts.of(run);
+        json.writeObjectFieldStart("musts");
+        json.writeNumberField("applicable", musts.applicable());
+        json.writeNumberField("judged", musts.judged());
+        json.writeNumberField("skipped", musts.skipped());
+        json.writeNumberField("broken", musts.broken());
+        json.writeEndObject();
         json.writeNumberField("exitStatus", run.exitStatus());
         writeText("started", run.started().toString());
         json.writeNumberField("millis", run.time().toMillis());

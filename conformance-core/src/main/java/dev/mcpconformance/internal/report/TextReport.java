@@ -2,6 +2,7 @@ package dev.mcpconformance.internal.report;
 
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.result.Durations;
+import dev.mcpconformance.internal.result.Musts;
 import dev.mcpconformance.internal.result.Result;
 import dev.mcpconformance.internal.result.RunResult;
 import java.util.ArrayList;
@@ -43,6 +44,11 @@ public final class TextReport {
         List<String> lines =
                 new ArrayList<>(List.of("Server: " + serverName(run) + " (" + server.transport() + revisions + ")"));
         run.notes().forEach(note -> lines.add("Note: " + note));
+        Musts musts = Musts.of(run);
+        if (musts.applicable() > 0) {
+            lines.add("MUSTs: " + musts.applicable() + " apply, " + musts.judged() + " judged, " + musts.skipped()
+                    + " skipped, " + musts.broken() + " broken.");
+        }
         return lines.stream().map(SafeText::of).toList();
     }
 
