@@ -143,7 +143,9 @@ public final class Results {
                 passed ? Verdict.PASS : Verdict.SKIP,
                 "",
                 null,
-                check.requirementsIn(revision),
+                check.requirementsIn(revision).stream()
+                        .filter(requirement -> !passed || tally.hasJudged(requirement))
+                        .toList(),
                 secrets.mask(text),
                 List.of(),
                 "",
