@@ -21,10 +21,10 @@ import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * may never read its server's stderr.
  */
 public final class LiveView implements Watcher {
-    private static final Duration TICK = Duration.ofMillis(100);
+    private static final Duration TICK = Duration.ofMillis(50);
     private static final Duration LAST_LINES = Duration.ofSeconds(1);
     private static final int BACKLOG_BYTES = 16 << 20;
     private static final long COST_OF_AN_ENTRY = 256;
@@ -52,7 +52,7 @@ public final class LiveView implements Watcher {
     private final UnaryOperator<String> mask;
     private final Duration timeout;
     private final Replay replay;
-    private final BlockingQueue<Entry> entries = new LinkedBlockingQueue<>();
+    private final Queue<Entry> entries = new LinkedBlockingQueue<>();
     private final BlockingQueue<Optional<Line>> lines = new LinkedBlockingQueue<>(BACKLOG_LINES);
     private final AtomicLong backlog = new AtomicLong();
     private final AtomicBoolean givenUp = new AtomicBoolean();
@@ -99,7 +99,7 @@ public final class LiveView implements Watcher {
         try {
             for (boolean over = false; !over; ) {
                 long before = recorder.nanos();
-                Entry entry = entries.poll(TICK.toMillis(), TimeUnit.MILLISECONDS);
+                Entry entry = entries.poll();
                 long now = entry == null ? before : entry.nanos();
                 over = entry != null && entry.fact() instanceof Fact.End;
                 if (entry != null) {
@@ -110,6 +110,10 @@ public final class LiveView implements Watcher {
                     step(entry, now, heartbeat);
                 } else if (entry == null) {
                     heartbeat.beat(now);
+                }
+                if (entry == null) {
+                    // Blocking on the queue would make the traffic wake this thread for each message.
+                    Thread.sleep(TICK.toMillis());
                 }
             }
         } catch (InterruptedException e) {
