@@ -17,11 +17,14 @@ import javax.xml.transform.stream.StreamSource;
 import javax.xml.validation.SchemaFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.w3c.dom.Document;
 
 /** The table in docs/real-servers.md is what the packaged kit finds. */
+@Execution(ExecutionMode.CONCURRENT)
 class RealServersIT {
     /** Jenkins's schema, as an npm package ships it. */
     private static final Path JUNIT_SCHEMA =
