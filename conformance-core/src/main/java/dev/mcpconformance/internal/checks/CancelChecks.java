@@ -62,6 +62,7 @@ final class CancelChecks {
     private static void slowCall(Probe server) {
         server.requireCapability("tools");
         server.require("tools/call");
+        server.require(Burst.BLAME);
         if (server.limits().maxInFlight() < IN_FLIGHT) {
             throw Halt.skip("This needs " + IN_FLIGHT + " requests in flight. Raise --max-in-flight.");
         }

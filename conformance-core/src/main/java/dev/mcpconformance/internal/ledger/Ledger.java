@@ -56,6 +56,7 @@ public final class Ledger {
     private long sentCount;
     private @Nullable Frame unacknowledged;
     private boolean ignoredValidRequest;
+    private boolean closed;
     private long heldBytes;
     private long orphanBytes;
     private long progress;
@@ -100,6 +101,10 @@ public final class Ledger {
         boolean inCompany = unacknowledged != null && frame.nanos() - unacknowledged.nanos() < SAME_READ_NANOS;
         unacknowledged = frame;
         Exchange exchange = new Exchange(frame, kind, sentCount++, lastRequestId, lastOddInput, inCompany);
+        if (closed) { // A check may send before it learns that the server is gone.
+            exchange.seal(new Fate.NoneDue());
+            return exchange;
+        }
         history.add(exchange);
         if (exchange.kind() == Exchange.Kind.REQUEST) {
             open(exchange);
@@ -358,6 +363,7 @@ public final class Ledger {
 
     /** Gives every exchange its fate. */
     public void close(long nanos) {
+        closed = true;
         traffic.close(ending == null ? nanos : ending.nanos());
         Event.Ended death = death();
         if (death != null && open.values().stream().allMatch(Exchange::isCancelled)) {

@@ -75,18 +75,20 @@ final class ProcessTree {
         }
         // An interrupted run must still wait for its processes.
         boolean interrupted = Thread.interrupted();
-        signal(ProcessHandle::destroy);
-        signal(ProcessHandle::destroyForcibly);
+        if (signal(ProcessHandle::destroy)) {
+            signal(ProcessHandle::destroyForcibly);
+        }
         ended = true;
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
     }
 
-    private void signal(Consumer<ProcessHandle> signal) {
+    /** Returns whether any process was left to signal. */
+    private boolean signal(Consumer<ProcessHandle> signal) {
         List<ProcessHandle> alive = survivors();
         if (alive.isEmpty()) {
-            return;
+            return false;
         }
         alive.forEach(signal);
         try {
@@ -96,10 +98,11 @@ final class ProcessTree {
                     .pollDelay(Duration.ZERO)
                     .pollInterval(Duration.ofMillis(5))
                     .atMost(AFTER_A_SIGNAL)
-                    .until(() -> alive.stream().noneMatch(ProcessTree::isRunning));
+                    .until(() -> alive.stream().noneMatch(this::isRunning));
         } catch (ConditionTimeoutException ignoredTheSignal) {
             // A stronger signal follows, if there is one.
         }
+        return true;
     }
 
     private List<ProcessHandle> survivors() {
@@ -112,12 +115,13 @@ final class ProcessTree {
                     .filter(process -> procFile(process, "environ").contains(marker))
                     .forEach(seen::add);
         }
-        return seen.stream().filter(ProcessTree::isRunning).toList();
+        return seen.stream().filter(this::isRunning).toList();
     }
 
-    /** An orphan stays a zombie in a container that has no init process. */
-    private static boolean isRunning(ProcessHandle process) {
-        return process.isAlive() && !procFile(process, "status").contains("State:\tZ");
+    /** An orphan stays a zombie in a container that has no init process. This JVM reaps the root, so that is waited for. */
+    private boolean isRunning(ProcessHandle process) {
+        boolean isRoot = root != null && root.pid() == process.pid();
+        return process.isAlive() && (isRoot || !procFile(process, "status").contains("State:\tZ"));
     }
 
     private static String procFile(ProcessHandle process, String name) {
