@@ -28,12 +28,14 @@ import java.util.stream.Stream;
 
 /** Requests in flight together, drawn from a pool of questions whose answers are known. */
 final class Burst {
-    private static final String BLAME = "many requests at once";
+    static final String BLAME = "many requests at once";
     private static final int PILOT = 24;
     private static final Duration TIME_BUDGET = Duration.ofSeconds(3);
     private static final Duration PATIENCE = Duration.ofSeconds(1);
     private static final int BYTE_BUDGET = 1 << 20;
     private static final int CALLS_OF_A_SLOW_TOOL = 2;
+
+    private static final int ASKINGS_FOR_A_LONG_LIST = 8;
 
     private final Probe server;
     private final List<Sample> pool;
@@ -179,7 +181,10 @@ final class Burst {
         boolean holdsUpOthers = sample.isSlow()
                 && pool.stream().anyMatch(Sample::isCheap)
                 && !server.survey().tools().isNamed(sample);
-        return holdsUpOthers ? CALLS_OF_A_SLOW_TOOL : Integer.MAX_VALUE;
+        if (holdsUpOthers) {
+            return CALLS_OF_A_SLOW_TOOL;
+        }
+        return sample.isSmall() || sample.question().isToolCall() ? Integer.MAX_VALUE : ASKINGS_FOR_A_LONG_LIST;
     }
 
     private List<Id> shuffledIds(int count) {

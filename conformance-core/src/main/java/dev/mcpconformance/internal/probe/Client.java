@@ -119,7 +119,7 @@ public final class Client {
                 && opening.equals(Opening.plain(revision, session.opening().id()));
         fresh = false;
         if (!(sameAsFirst && session.connection().isOpen())) {
-            endSession();
+            leaveSession();
             session = new Session(connector, opening);
             sessions.add(session);
             if (!session.awaitOpening(wait)) {
@@ -293,6 +293,15 @@ public final class Client {
     public void settleValidInput() {
         if (session.awaitsValidInput()) {
             settle();
+        }
+    }
+
+    /** Ends the session, and leaves its judgement until the next one opens or {@link #endSession} is called. */
+    public void leaveSession() {
+        try {
+            settle();
+        } finally {
+            connector.stopConnections();
         }
     }
 

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * and the rules need no locks.
  */
 public final class Connection {
-    private static final Duration TICK = Duration.ofMillis(20);
+    private static final Duration TICK = Duration.ofMillis(3);
     private static final Duration AFTER_THE_KILL = Duration.ofSeconds(3);
     /** How long a request still waits once its id has come back on another POST, in case that was only a changed id. */
     private static final Duration AFTER_STRAYING = Duration.ofSeconds(2);
@@ -63,6 +63,7 @@ public final class Connection {
     private boolean sawReply;
     private boolean busy;
     private boolean closed;
+    private boolean judged;
     private Event.@Nullable Ended ending;
     private @Nullable LimitExceeded overflow;
 
@@ -323,7 +324,7 @@ public final class Connection {
 
     /** Runs once the connection has ended and every exchange has its fate. */
     void afterwards(Runnable judgement) {
-        if (closed) {
+        if (judged) {
             judgement.run();
         } else {
             afterwards.add(judgement);
@@ -347,7 +348,7 @@ public final class Connection {
     }
 
     /** Ends the server, and reads its output to the last byte. */
-    void close() {
+    void stop() {
         if (closed) {
             return;
         }
@@ -359,6 +360,15 @@ public final class Connection {
             drain(() -> idle(AFTER_THE_KILL));
             inbox.abandon();
         }
+    }
+
+    /** Stops, and gives every exchange its fate. */
+    void close() {
+        stop();
+        if (judged) {
+            return;
+        }
+        judged = true;
         ledger.close(System.nanoTime());
         if (ledger.ignoredValidRequest()) {
             connector.noteIgnoredRequest();

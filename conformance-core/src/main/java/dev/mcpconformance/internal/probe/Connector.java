@@ -58,9 +58,16 @@ public final class Connector implements AutoCloseable {
         recording = Optional.of(writer);
     }
 
+    /** The earlier connections are judged while the new server starts. */
     Connection open() {
-        closeConnections();
-        return openBeside();
+        stopConnections();
+        List<Connection> earlier = List.copyOf(current);
+        current.clear();
+        try {
+            return openBeside();
+        } finally {
+            earlier.forEach(Connection::close);
+        }
     }
 
     /** Leaves the others open, which only a server over HTTP allows. */
@@ -83,6 +90,10 @@ public final class Connector implements AutoCloseable {
         try (site) {
             closeConnections();
         }
+    }
+
+    void stopConnections() {
+        current.forEach(Connection::stop);
     }
 
     void closeConnections() {

@@ -224,9 +224,13 @@ public final class Probe {
         client.awaitOrLeave(opened(), requests, patience, blame);
     }
 
-    /** Waits for a reply that is known to take long. */
+    /** Waits for a slow call. Only one that the user named may be silent for much longer than the timeout. */
     public boolean awaitSlow(Exchange request) {
-        return client.awaitFully(opened(), request, limits().deadline());
+        boolean named = survey().tools().namedSlow().isPresent();
+        return client.awaitFully(
+                opened(),
+                request,
+                named ? limits().deadline() : limits().timeout().plus(ToolSurvey.BUDGET));
     }
 
     /** Waits this long at most, and draws no conclusion. */
@@ -316,7 +320,7 @@ public final class Probe {
 
     /** Ends the session, and opens another as a client of both eras does. */
     public Scout.EraProbe probeEra() {
-        client.endSession();
+        client.leaveSession();
         return client.scout().probeEra();
     }
 

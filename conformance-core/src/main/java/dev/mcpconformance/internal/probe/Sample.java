@@ -20,6 +20,7 @@ public record Sample(
         boolean reportsProgress,
         int size,
         Duration latency) {
+    private static final int SMALL = 4 << 10;
     private static final int LARGE = 64 << 10;
     private static final Duration SLOW = Duration.ofMillis(60);
 
@@ -38,6 +39,11 @@ public record Sample(
 
     public boolean isLarge() {
         return size > LARGE;
+    }
+
+    /** Whether the server and the kit can handle hundreds of such answers at little cost. */
+    public boolean isSmall() {
+        return size <= SMALL;
     }
 
     public boolean isSlow() {

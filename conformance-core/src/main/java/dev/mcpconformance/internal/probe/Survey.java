@@ -105,7 +105,8 @@ public final class Survey {
     private static Optional<Sample> preferCheap(List<Sample> candidates) {
         return candidates.stream()
                 .filter(Sample::isCheap)
-                .findFirst()
+                .min(Comparator.comparing((Sample sample) -> !sample.isSuccess())
+                        .thenComparing(sample -> !sample.isSmall()))
                 .or(() -> candidates.stream()
                         .min(Comparator.comparing(Sample::isLarge).thenComparing(Sample::latency)));
     }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds tool calls that succeed: those that the user named, and those that the server declares safe. */
 public final class ToolSurvey {
-    private static final Duration BUDGET = Duration.ofSeconds(1);
+    static final Duration BUDGET = Duration.ofSeconds(1);
     private static final int MOST_TOOLS = 16;
     private static final int MOST_OUTLASTING = 2;
     private static final int VARIANTS = 4;

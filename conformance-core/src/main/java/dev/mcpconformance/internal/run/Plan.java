@@ -95,7 +95,7 @@ final class Plan {
             }
             ofStage.forEach(task -> perform(task, () -> {}));
         }
-        guarded(betweenChecks, client::endSession);
+        guarded(betweenChecks, client::leaveSession);
     }
 
     /** Checks share one opening, and get one each only if the server does not accept it. */
