@@ -99,6 +99,8 @@
           <configuration>
             <!-- The heap that the kit promises to run in. -->
             <argLine>-Xmx256m -XX:TieredStopAtLevel=1</argLine>
+            <!-- Servers under test write to stderr, some of them a great deal. -->
+            <redirectTestOutputToFile>true</redirectTestOutputToFile>
           </configuration>
         </plugin>
         <plugin>

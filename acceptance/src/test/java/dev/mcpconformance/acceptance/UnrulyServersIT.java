@@ -32,36 +32,42 @@ class UnrulyServersIT {
     /** Tells a run that never ends from one on a loaded machine. The benchmark measures how long runs take. */
     private static final Duration NEVER = Duration.ofMinutes(3);
 
+    /** The checks that meet these servers' faults. With -Dunruly.whole, each run is a default one, and takes several times as long. */
+    private static final String NEEDED =
+            "tools.list,tools.call,tools.structured-conforms,tools.unknown,id.string-of-digits,concurrency.one-write,error.unknown-method,stdio.exit-on-eof";
+
+    /** Where there are two exit statuses, it is a race whether the timeout or a limit on size comes first. */
     private static final String SERVERS = """
-            --fault never-answers          | stdio http | 2 | --startup-timeout
-            --fault exits-at-once          | stdio      | 2 | exited with status 3
-            --fault dies-on-listing        | stdio http | 1 | cannot list tools
-            --fault stops-reading          | stdio      | 1 | the server hangs
-            --fault endless-line           | stdio      | 2 | --max-message
-            --fault endless-body           | http       | 2 | --max-message
-            --fault endless-event          | http       | 2 | --max-message
-            --fault endless-stream         | http       | 1 | No reply to tools/list
-            --fault endless-log            | stdio      | 2 | --max-transcript
-            --fault endless-notifications  | stdio http | 2 | --max-transcript
-            --fault endless-stderr         | stdio      | 0 | Passed
-            --fault endless-pages          | stdio http | 2 | --max-pages
-            --fault endless-progress       | stdio http | 2 | deadline
-            --fault drips-bytes            | stdio      | 2 | --startup-timeout
-            --fault drips-body             | http       | 1 | No reply to tools/list
-            --fault deep-json              | stdio http | 2 | --max-nesting
-            --fault huge-number            | stdio      | 0 | Passed
-            --fault huge-exponent          | stdio      | 1 | 1e999999999
-            --fault gzip-bomb              | http       | 1 | gzip
-            --fault self-referring-schema  | stdio      | 0 | refers to itself
-            --fault backtracking-pattern   | stdio      | 0 | pattern
-            --fault ignores-sigterm        | stdio      | 0 | still running
-            --fault leaves-grandchild      | stdio      | 0 | Passed
-            --fault hostile-text           | stdio http | 1 | \\u001b[2j
-            --variant tools-10000          | stdio      | 0 | Passed
-            --variant result-20mib         | stdio http | 0 | Passed
+            --fault never-answers          | stdio http | 2   | --startup-timeout
+            --fault exits-at-once          | stdio      | 2   | exited with status 3
+            --fault dies-on-listing        | stdio http | 1   | cannot list tools
+            --fault stops-reading          | stdio      | 1   | the server hangs
+            --fault endless-line           | stdio      | 2   | --max-message
+            --fault endless-body           | http       | 2   | --max-message
+            --fault endless-event          | http       | 1,2 | tools.list
+            --fault endless-stream         | http       | 1   | No reply to tools/list
+            --fault endless-log            | stdio      | 2   | --max-transcript
+            --fault endless-notifications  | stdio      | 2   | --max-transcript
+            --fault endless-notifications  | http       | 1,2 | tools.list
+            --fault endless-stderr         | stdio      | 0   | Passed
+            --fault endless-pages          | stdio http | 2   | --max-pages
+            --fault endless-progress       | stdio http | 2   | deadline
+            --fault drips-bytes            | stdio      | 2   | --startup-timeout
+            --fault drips-body             | http       | 1   | No reply to tools/list
+            --fault deep-json              | stdio http | 2   | --max-nesting
+            --fault huge-number            | stdio      | 0   | Passed
+            --fault huge-exponent          | stdio      | 1   | 1e999999999
+            --fault gzip-bomb              | http       | 1   | gzip
+            --fault self-referring-schema  | stdio      | 0   | references go more than
+            --fault backtracking-pattern   | stdio      | 0   | patterns takes too long
+            --fault ignores-sigterm        | stdio      | 0   | still running
+            --fault leaves-grandchild      | stdio      | 0   | Passed
+            --fault hostile-text           | stdio http | 1   | \\u001b[2j
+            --variant tools-10000          | stdio      | 0   | Passed
+            --variant result-20mib         | stdio http | 0   | Passed
             """;
 
-    record Case(List<String> arguments, String transport, int status, String says) {
+    record Case(List<String> arguments, String transport, List<Integer> statuses, String says) {
         @Override
         public String toString() {
             return arguments.get(1) + " over " + transport;
@@ -76,7 +82,12 @@ class UnrulyServersIT {
                 .map(line -> line.split("\\s*\\|\\s*", -1))
                 .flatMap(cells -> Stream.of(cells[1].split(" "))
                         .map(transport -> new Case(
-                                List.of(cells[0].split(" ")), transport, Integer.parseInt(cells[2]), cells[3])));
+                                List.of(cells[0].split(" ")),
+                                transport,
+                                Stream.of(cells[2].split(","))
+                                        .map(Integer::valueOf)
+                                        .toList(),
+                                cells[3])));
     }
 
     @Test
@@ -99,7 +110,7 @@ class UnrulyServersIT {
         }
 
         String console = Files.readString(folder.resolve("console.txt"));
-        assertThat(kit.exitValue()).as(console).isEqualTo(server.status());
+        assertThat(kit.exitValue()).as(console).isIn(server.statuses());
         assertThat(console).doesNotContain("\033", "\n::", "##[", "defect of the kit", "OutOfMemory");
         JsonNode json =
                 new ObjectMapper().readTree(folder.resolve("report.json").toFile());
@@ -112,7 +123,7 @@ class UnrulyServersIT {
         int failed = xml.getElementsByTagName("failure").getLength() > 0 ? 1 : 0;
         assertThat(xml.getElementsByTagName("error").getLength() > 0 ? 2 : failed)
                 .isEqualTo(json.at("/summary/exitStatus").asInt())
-                .isEqualTo(server.status());
+                .isEqualTo(kit.exitValue());
         assertThat(folder.resolve("report.html")).content(UTF_8).doesNotContain("<script>alert");
         assertThat(processesOfThisRun()).isEmpty();
         assertThat(folder.toFile().list())
@@ -124,7 +135,7 @@ class UnrulyServersIT {
         Process kit = start(new Case(
                 List.of("--fault", "leaves-grandchild", "--fault", "ignores-sigterm", "--fault", "never-answers"),
                 "stdio",
-                0,
+                List.of(),
                 ""));
         try {
             await().atMost(NEVER)
@@ -141,13 +152,14 @@ class UnrulyServersIT {
     }
 
     private Process start(Case server) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
-                Checkout.ROOT.resolve("mcp-conformance").toString(),
-                "run",
-                "--timeout",
-                "2s",
-                "--startup-timeout",
-                "15s"));
+        List<String> command =
+                new ArrayList<>(List.of(Checkout.ROOT.resolve("mcp-conformance").toString(), "run"));
+        if (server.arguments().contains("--fault")) {
+            command.addAll(List.of("--timeout", "2s", "--startup-timeout", "15s"));
+        }
+        if (!Boolean.getBoolean("unruly.whole")) {
+            command.addAll(List.of("--revision", "2025-11-25", "--only", NEEDED));
+        }
         command.addAll(List.of("--json", "report.json", "--junit-xml", "report.xml", "--html", "report.html"));
         boolean http = server.transport().equals("http");
         command.addAll(http ? List.of("--url", "http://127.0.0.1:{port}/mcp") : List.of());
