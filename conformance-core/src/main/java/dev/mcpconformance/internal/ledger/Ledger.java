@@ -8,11 +8,9 @@ import dev.mcpconformance.internal.wire.HttpEvent;
 import dev.mcpconformance.internal.wire.HttpRequest;
 import dev.mcpconformance.internal.wire.Id;
 import dev.mcpconformance.internal.wire.Message;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -34,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * exchange leaves the ledger.
  */
 public final class Ledger {
-    private static final int MOST_ORPHANS = 1000;
+    private static final int MOST_SERVER_REQUESTS = 1000;
     private static final int COST_OF_A_FRAME = 1024;
     private static final int RECENT = 64;
     private static final long SAME_READ_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
@@ -50,26 +48,23 @@ public final class Ledger {
     private final List<Exchange> twins = new ArrayList<>();
 
     private final Set<Id> serverRequests = new HashSet<>();
-    private final Deque<Orphan> orphans = new ArrayDeque<>();
-
+    private final Orphans orphans;
+    private final Fates fates = new Fates();
     private final Set<Id> strayIds = new HashSet<>();
     private long sentCount;
     private @Nullable Frame unacknowledged;
     private boolean ignoredValidRequest;
     private boolean closed;
     private long heldBytes;
-    private long orphanBytes;
     private long progress;
-    private long newestAnswered = -1;
     private Id lastRequestId = Id.ABSENT;
     private @Nullable Frame lastOddInput;
-    private long inputEndedNanos = Long.MAX_VALUE;
-    private Event.@Nullable Ended ending;
     private Predicate<Exchange> adoptsLate = request -> false;
 
     public Ledger(Observer observer, long transcriptBytes) {
         this.observer = observer;
         this.transcriptBytes = transcriptBytes;
+        this.orphans = new Orphans(transcriptBytes);
         this.traffic = new HttpTraffic(history, observer);
     }
 
@@ -87,7 +82,7 @@ public final class Ledger {
     public void http(HttpEvent event) {
         if (event.request().purpose() == HttpRequest.Purpose.END_SESSION
                 && !event.request().isOnTrial()) {
-            inputEndedNanos = Math.min(inputEndedNanos, event.nanos());
+            fates.inputEnded(event.nanos());
         }
         traffic.take(event);
     }
@@ -182,7 +177,7 @@ public final class Ledger {
         for (Message message : frame.messages()) {
             if (message.isReply()) {
                 onReply(message);
-            } else if (message.isRequest() && serverRequests.size() < MOST_ORPHANS) {
+            } else if (message.isRequest() && serverRequests.size() < MOST_SERVER_REQUESTS) {
                 serverRequests.add(message.id());
             } else if (message.method().equals("notifications/progress")) {
                 openWithToken(message.params().path("progressToken")).ifPresent(request -> {
@@ -282,7 +277,7 @@ public final class Ledger {
         }
         if (shut(exchange)) {
             progress++;
-            newestAnswered = Math.max(newestAnswered, exchange.number());
+            fates.answered(exchange);
         }
         observer.paired(exchange, reply);
     }
@@ -290,16 +285,9 @@ public final class Ledger {
     private void keepOrphan(Message reply) {
         observer.orphaned(reply);
         orphans.add(new Orphan(reply, sentCount));
-        orphanBytes += reply.frame().size();
-        while (orphans.size() > MOST_ORPHANS || (orphanBytes > transcriptBytes && orphans.size() > 1)) {
-            explain(take(orphans.getFirst()));
+        while (orphans.overflow()) {
+            explain(orphans.takeOldest());
         }
-    }
-
-    private Orphan take(Orphan orphan) {
-        orphans.remove(orphan);
-        orphanBytes -= orphan.reply().frame().size();
-        return orphan;
     }
 
     /** Grows with each reply to an open request, and with each progress notification for one. */
@@ -343,7 +331,7 @@ public final class Ledger {
                 orphans.stream()
                         .filter(orphan -> orphan.follows(request) && fits.test(request, orphan))
                         .findFirst()
-                        .ifPresent(orphan -> pair(request, take(orphan).reply()));
+                        .ifPresent(orphan -> pair(request, orphans.take(orphan).reply()));
             }
         }
     }
@@ -354,18 +342,18 @@ public final class Ledger {
     }
 
     public void inputEnded(long nanos) {
-        inputEndedNanos = Math.min(inputEndedNanos, nanos);
+        fates.inputEnded(nanos);
     }
 
     public void ended(Event.Ended ending) {
-        this.ending = ending;
+        fates.ended(ending);
     }
 
     /** Gives every exchange its fate. */
     public void close(long nanos) {
         closed = true;
-        traffic.close(ending == null ? nanos : ending.nanos());
-        Event.Ended death = death();
+        traffic.close(fates.ending().map(Event.Ended::nanos).orElse(nanos));
+        Event.Ended death = fates.death().orElse(null);
         if (death != null && open.values().stream().allMatch(Exchange::isCancelled)) {
             history.newestFirst().findFirst().ifPresent(last -> observer.quit(death, last));
         }
@@ -375,14 +363,10 @@ public final class Ledger {
                         orphan.reply().id().isValid() && blame.cause(orphan).isEmpty())
                 .forEach(orphan -> strayIds.add(orphan.reply().id()));
         while (!orphans.isEmpty()) {
-            explain(take(orphans.getFirst()));
+            explain(orphans.takeOldest());
         }
         retire(exchange -> true);
         observer.closed();
-    }
-
-    private Event.@Nullable Ended death() {
-        return ending != null && ending.nanos() < inputEndedNanos ? ending : null;
     }
 
     private void explain(Orphan orphan) {
@@ -435,7 +419,7 @@ public final class Ledger {
         orphans.stream()
                 .filter(orphan -> orphan.sentBefore() <= newestLeaving + 1)
                 .toList()
-                .forEach(orphan -> explain(take(orphan)));
+                .forEach(orphan -> explain(orphans.take(orphan)));
         retire(leaving::contains);
         heldBytes = transcriptBytes / 2;
     }
@@ -461,53 +445,10 @@ public final class Ledger {
                                     changed, i, id -> history.withId(id).isPresent()));
         }
         for (Exchange exchange : history.remove(leaves)) {
-            exchange.seal(fate(exchange, changes.get(exchange)));
+            exchange.seal(fates.of(exchange, changes.get(exchange)));
+            ignoredValidRequest |= exchange.fate() instanceof Fate.Ignored && !exchange.isSilenceTolerable();
             shut(exchange);
             observer.settled(exchange);
         }
-    }
-
-    private Fate fate(Exchange exchange, @Nullable IdChange change) {
-        if (exchange.kind() != Exchange.Kind.REQUEST) {
-            return new Fate.NoneDue();
-        }
-        Message reply = exchange.reply().orElse(null);
-        if (reply == null) {
-            return silence(exchange);
-        }
-        if (change != null && reply.isIntact()) {
-            return new Fate.IdChanged(reply, change);
-        }
-        if (exchange.waited().isEmpty() || exchange.isSilenceTolerable() || exchange.isCancelled()) {
-            return new Fate.Answered(reply);
-        }
-        return reply.frame().nanos() > inputEndedNanos && exchange.http().isEmpty()
-                ? new Fate.HeldBack(reply)
-                : new Fate.Late(reply);
-    }
-
-    private Fate silence(Exchange request) {
-        Event.Ended death = death();
-        boolean overtaken = newestAnswered > request.number();
-        if (request.isCutOff() && !request.isCancelled()) {
-            HttpExchange http = request.http().orElseThrow();
-            HttpEvent.Finished end = http.ending().orElseThrow();
-            boolean diedOnIt = death != null && !overtaken && end.end() == HttpEvent.End.BROKEN;
-            if (!diedOnIt && end.nanos() < inputEndedNanos) {
-                return new Fate.Refused(http, overtaken);
-            }
-        }
-        if (death != null
-                && !request.isCancelled()
-                && !(overtaken && request.waited().isPresent())) {
-            return new Fate.Died(death, newestAnswered <= 0);
-        }
-        if (request.isCancelled() || request.waited().isEmpty()) {
-            return new Fate.NoneDue();
-        }
-        ignoredValidRequest |= overtaken && !request.isSilenceTolerable();
-        return overtaken
-                ? new Fate.Ignored()
-                : new Fate.Hung(ending == null ? "" : ending.stderr(), newestAnswered <= 0);
     }
 }
