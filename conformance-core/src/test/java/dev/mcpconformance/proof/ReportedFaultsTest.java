@@ -1,0 +1,55 @@
+package dev.mcpconformance.proof;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.mcpconformance.fixtures.reference.Variant;
+import dev.mcpconformance.fixtures.reference.Variants;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Each row of docs/reported-faults.md is backed by a test that runs its fixture. */
+class ReportedFaultsTest {
+    private static final Pattern ROW =
+            Pattern.compile("\\| \\[(?<kind>[^]]+)]\\S+ \\| `(?<fixture>[^`]+)` \\|(?: `(?<check>[^`]+)` \\|)?");
+
+    @Test
+    void eachFaultHasItsProofAndEachFalseAlarmItsVariant() throws IOException {
+        List<String> variants = Stream.concat(Variants.all().stream(), Variants.httpOnly().stream())
+                .map(Variant::name)
+                .toList();
+
+        assertThat(rows())
+                .isNotEmpty()
+                .allMatch(row -> row.group("check") == null
+                        ? variants.contains(row.group("fixture"))
+                        : ProofTest.proofs()
+                                .anyMatch(proof -> proof.fault().equals(row.group("fixture"))
+                                        && proof.check().equals(row.group("check"))));
+    }
+
+    @Test
+    void noCollectedReportIsLeftOut() throws IOException {
+        Path collected = Path.of("../../shared/reported-faults.tsv");
+        assumeTrue(Files.exists(collected), "The collection of reports is not beside this checkout");
+
+        assertThat(Files.readAllLines(collected).stream()
+                        .skip(1)
+                        .map(line -> line.split("\t", -1)[1])
+                        .filter(kind -> !kind.startsWith("client-habit/")))
+                .isSubsetOf(rows().stream().map(row -> row.group("kind")).toList());
+    }
+
+    private static List<Matcher> rows() throws IOException {
+        return Files.readAllLines(Path.of("../docs/reported-faults.md")).stream()
+                .map(ROW::matcher)
+                .filter(Matcher::matches)
+                .toList();
+    }
+}
