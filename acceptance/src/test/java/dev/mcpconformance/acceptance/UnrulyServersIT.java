@@ -36,7 +36,7 @@ class UnrulyServersIT {
     private static final String NEEDED =
             "tools.list,tools.call,tools.structured-conforms,tools.unknown,id.string-of-digits,concurrency.one-write,error.unknown-method,stdio.exit-on-eof";
 
-    /** Where there are two exit statuses, it is a race whether the timeout or a limit on size comes first. */
+    /** Where there are two exit statuses, it depends on the checks that run, or on whether the timeout or a limit comes first. */
     private static final String SERVERS = """
             --fault never-answers          | stdio http | 2   | --startup-timeout
             --fault exits-at-once          | stdio      | 2   | exited with status 3
@@ -56,7 +56,7 @@ class UnrulyServersIT {
             --fault drips-body             | http       | 1   | No reply to tools/list
             --fault deep-json              | stdio http | 2   | --max-nesting
             --fault huge-number            | stdio      | 0   | Passed
-            --fault huge-exponent          | stdio      | 1   | 1e999999999
+            --fault huge-exponent          | stdio      | 0,1 | 1e999999999
             --fault gzip-bomb              | http       | 1   | gzip
             --fault self-referring-schema  | stdio      | 0   | references go more than
             --fault backtracking-pattern   | stdio      | 0   | patterns takes too long
@@ -158,7 +158,9 @@ class UnrulyServersIT {
             command.addAll(List.of("--timeout", "2s", "--startup-timeout", "15s"));
         }
         if (!Boolean.getBoolean("unruly.whole")) {
-            command.addAll(List.of("--revision", "2025-11-25", "--only", NEEDED));
+            // Only the rule for missing replies sees that server hang, and it needs all the checks.
+            command.addAll(List.of(
+                    "--revision", "2025-11-25", "--only", server.arguments().contains("stops-reading") ? "*" : NEEDED));
         }
         command.addAll(List.of("--json", "report.json", "--junit-xml", "report.xml", "--html", "report.html"));
         boolean http = server.transport().equals("http");

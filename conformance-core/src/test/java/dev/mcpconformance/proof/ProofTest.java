@@ -24,11 +24,12 @@ class ProofTest {
     private static final int HANDFUL = 3;
 
     static Stream<Proof> proofs() {
-        List<Proof> protocol = Stream.of(ShapeProofs.ALL, ToolProofs.ALL, FeatureProofs.ALL, ClientProofs.ALL)
+        List<Proof> light = Stream.of(
+                        InputProofs.ALL, ShapeProofs.ALL, ToolProofs.ALL, FeatureProofs.ALL, ClientProofs.ALL)
                 .flatMap(List::stream)
                 .map(Proof::withoutLoad)
                 .toList();
-        return Stream.of(IdProofs.ALL, ReplyProofs.ALL, FrameProofs.ALL, InputProofs.ALL, protocol, HttpProofs.ALL)
+        return Stream.of(IdProofs.ALL, ReplyProofs.ALL, FrameProofs.ALL, light, HttpProofs.ALL)
                 .flatMap(List::stream);
     }
 

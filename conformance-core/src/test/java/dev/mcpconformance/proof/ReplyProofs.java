@@ -3,6 +3,7 @@ package dev.mcpconformance.proof;
 import static dev.mcpconformance.proof.Proof.fails;
 import static dev.mcpconformance.proof.Proof.warns;
 
+import dev.mcpconformance.internal.checks.Checks;
 import java.time.Duration;
 import java.util.List;
 
@@ -17,9 +18,8 @@ final class ReplyProofs {
             fails("tool-call-crash", "response.missing", "closed its output and never answered tools/call"),
             fails("tool-call-hang", "tools.unknown", "the server hangs"),
             fails("quits-after-opening", "tools.list", "The server closed its output"),
-            fails("quits-after-opening", "lifecycle.keeps-running", "while its input was still open")
-                    .stateless()
-                    .with(options -> options.only("id.opening-*", "lifecycle.keeps-running")),
+            fails("quits-when-idle", "lifecycle.keeps-running", "while its input was still open")
+                    .with(options -> options.skip(allChecksBut("notification.roots-changed"))),
             warns("slow-reply", "tools.list", "was slow")
                     .with(options -> options.timeout(Duration.ofSeconds(1)).only("tools.list", "notification.unknown")),
             fails("never-flushes", "lifecycle.initialize", "flush stdout"),
@@ -59,4 +59,12 @@ final class ReplyProofs {
             warns("stray-response-answered", "response.from-client", "replied to a response"));
 
     private ReplyProofs() {}
+
+    /** Leaves the rules, and lets the connection fall idle after that check. */
+    private static String[] allChecksBut(String kept) {
+        return Checks.ALL.stream()
+                .map(check -> check.info().id())
+                .filter(id -> !id.equals(kept))
+                .toArray(String[]::new);
+    }
 }

@@ -252,8 +252,10 @@ final class ToolRules {
                         .about(tool));
             } else if (validity instanceof Validity.Undecided undecided) {
                 judged.put(tool, RESULTS_OF_A_TOOL);
-                bench.tally()
-                        .skipped("A result could not be held against its schema, since " + undecided.reason() + ".");
+                String why = "A result could not be held against its schema, since " + undecided.reason() + ".";
+                bench.tally().skipped(why);
+                // Another tool's result may make this rule pass.
+                bench.tally().note(why);
             } else {
                 bench.judged();
             }
