@@ -64,7 +64,7 @@ class UnrulyServersIT {
             --fault leaves-grandchild      | stdio      | 0   | Passed
             --fault hostile-text           | stdio http | 1   | \\u001b[2j
             --variant tools-10000          | stdio      | 0   | Passed
-            --variant result-20mib         | stdio http | 0   | Passed
+            --variant result-20mib         | stdio http | 0   | tools were called
             """;
 
     record Case(List<String> arguments, String transport, List<Integer> statuses, String says) {

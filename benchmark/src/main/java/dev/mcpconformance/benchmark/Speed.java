@@ -35,10 +35,12 @@ public final class Speed {
                 Contender.of("server-memory over stdio", kit(memory), 0, 1),
                 new Contender("one bare start", memory, INITIALIZE, Set.of(0)));
         speed.compare(reference("every id wrong", 1, "--fault", "id-counter"), reference("no id wrong", 0));
-        speed.compare(
+        // These take long, and their ratios need no precision.
+        Speed once = new Speed(1);
+        once.compare(
                 reference("10,000 tools", 0, "--variant", "tools-10000"),
                 reference("1,000 tools", 0, "--variant", "tools-1000"));
-        speed.compare(
+        once.compare(
                 reference("a 20 MiB result", 0, "--variant", "result-20mib"),
                 reference("a 2 MiB result", 0, "--variant", "result-2mib"));
     }

@@ -449,6 +449,10 @@ public final class Ledger {
             ignoredValidRequest |= exchange.fate() instanceof Fate.Ignored && !exchange.isSilenceTolerable();
             shut(exchange);
             observer.settled(exchange);
+            exchange.replies().stream()
+                    .map(Message::frame)
+                    .filter(frame -> frame.size() > transcriptBytes / 2)
+                    .forEach(Frame::abridge);
         }
     }
 }

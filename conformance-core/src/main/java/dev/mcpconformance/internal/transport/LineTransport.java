@@ -91,8 +91,8 @@ final class LineTransport implements Transport {
                 LockSupport.parkNanos(pauseNanos.getAndSet(0));
             }
             frame(framer::finish);
-        } catch (LimitExceeded limit) {
-            inbox.put(new Event.Overflowed(limit, System.nanoTime()));
+        } catch (LimitExceeded | OutOfMemoryError e) {
+            inbox.put(new Event.Overflowed(LimitExceeded.behind(e), System.nanoTime()));
             peer.terminate();
         } catch (IOException closed) {
             // A stream that breaks has ended as surely as one that closes.

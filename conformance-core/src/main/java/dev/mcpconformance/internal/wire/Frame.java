@@ -28,7 +28,10 @@ public final class Frame {
     private static final Pattern ID = Pattern.compile("\"id\"\\s*:\\s*(-?\\d{1,40}|\"[^\"\\\\]{0,200}\")\\s*[,}]");
     private static final int SNIFFED_BYTES = 512;
 
-    private final byte[] bytes;
+    private static final int KEPT_WHEN_ABRIDGED = 4096;
+
+    private final int size;
+    private byte[] bytes;
     private final long nanos;
     private final JsonReader.@Nullable Parsed parsed;
     private final Set<Flaw> flaws;
@@ -45,6 +48,7 @@ public final class Frame {
             @Nullable HttpResponse carrier) {
         this.carrier = carrier;
         this.bytes = bytes;
+        this.size = bytes.length;
         this.parsed = parsed;
         this.flaws = flaws;
         this.nanos = nanos;
@@ -103,7 +107,13 @@ public final class Frame {
     }
 
     public int size() {
-        return bytes.length;
+        return size;
+    }
+
+    /** Frees the room of a huge frame that the rules have judged, for all who hold it. Its bytes and long strings are cut. */
+    public void abridge() {
+        bytes = Arrays.copyOf(bytes, Math.min(bytes.length, KEPT_WHEN_ABRIDGED));
+        Json.cutStrings(json(), KEPT_WHEN_ABRIDGED);
     }
 
     public long nanos() {

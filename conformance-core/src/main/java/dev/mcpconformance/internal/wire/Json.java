@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.math.BigInteger;
 import java.util.Iterator;
 import java.util.StringJoiner;
@@ -48,6 +49,18 @@ public final class Json {
     public static boolean isWhole(JsonNode node) {
         return node.isIntegralNumber()
                 || (node.isNumber() && node.decimalValue().stripTrailingZeros().scale() <= 0);
+    }
+
+    /** Changes the tree in place. An id stays whole, since it is evidence. */
+    static void cutStrings(JsonNode node, int characters) {
+        if (node instanceof ObjectNode object) {
+            object.properties().stream()
+                    .filter(member ->
+                            member.getValue().isTextual() && !member.getKey().equals("id"))
+                    .forEach(member -> member.setValue(
+                            TextNode.valueOf(Excerpts.cut(member.getValue().asText(), characters))));
+        }
+        node.forEach(child -> cutStrings(child, characters));
     }
 
     public static String quote(String text) {

@@ -7,4 +7,11 @@ public final class LimitExceeded extends RuntimeException {
     public LimitExceeded(String what, String option) {
         super(what + " Raise the limit with " + option + " if that is intended.", null, false, false);
     }
+
+    /** The limit behind what a transport's thread caught. Left to end that thread, a full heap would look like a server that hangs. */
+    public static LimitExceeded behind(Throwable caught) {
+        return caught instanceof LimitExceeded limit
+                ? limit
+                : new LimitExceeded("What the server sent does not fit in the kit's heap.", "-Xmx");
+    }
 }

@@ -274,8 +274,8 @@ public final class HttpTransport implements Transport {
     private void reporting(Runnable work) {
         try {
             work.run();
-        } catch (LimitExceeded limit) {
-            inbox.put(new Event.Overflowed(limit, System.nanoTime()));
+        } catch (LimitExceeded | OutOfMemoryError e) {
+            inbox.put(new Event.Overflowed(LimitExceeded.behind(e), System.nanoTime()));
         } catch (Unreachable absence) {
             inbox.put(new Event.Barred(absence, System.nanoTime()));
         }
