@@ -229,7 +229,9 @@ public final class ToolSurvey {
     private void tryUnasked(JsonNode tool) {
         Question question = derived(tool, 0);
         Optional<Sample> sample = callWithinBudget(question);
-        if (sample.filter(Sample::isSlow).isPresent()) {
+        if (sample.filter(first ->
+                        first.isSlow() && !first.isLarge() && first.latency().compareTo(BUDGET) < 0)
+                .isPresent()) {
             // The first call may have paid for loading the tool.
             sample = callWithinBudget(question);
         }
