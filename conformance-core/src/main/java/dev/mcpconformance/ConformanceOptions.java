@@ -78,6 +78,11 @@ public final class ConformanceOptions extends Facade<SettingsChange> {
         return with(settings -> settings.startupTimeout(time));
     }
 
+    /** How long to listen for a late reply to a notification; by default 1.2 seconds, down to half a second for a server that starts slowly. */
+    public ConformanceOptions silenceWindow(Duration time) {
+        return with(settings -> settings.silenceWindow(time));
+    }
+
     /** Caps the load, for a shared or metered server. */
     public ConformanceOptions maxInFlight(int requests) {
         return with(settings -> settings.maxInFlight(requests));

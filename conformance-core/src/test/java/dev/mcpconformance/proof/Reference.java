@@ -20,8 +20,10 @@ import java.util.function.Consumer;
 /** Runs the kit on the reference server, in this JVM. */
 public final class Reference {
     /** Short enough that a lost reply costs little, and long enough for a loaded machine. */
-    public static final ConformanceOptions OPTIONS =
-            ConformanceOptions.defaults().timeout(Duration.ofSeconds(3)).startupTimeout(Duration.ofSeconds(12));
+    public static final ConformanceOptions OPTIONS = ConformanceOptions.defaults()
+            .timeout(Duration.ofSeconds(3))
+            .startupTimeout(Duration.ofSeconds(12))
+            .silenceWindow(Duration.ofMillis(300));
 
     private Reference() {}
 

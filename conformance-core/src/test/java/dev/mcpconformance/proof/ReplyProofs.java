@@ -3,6 +3,7 @@ package dev.mcpconformance.proof;
 import static dev.mcpconformance.proof.Proof.fails;
 import static dev.mcpconformance.proof.Proof.warns;
 
+import dev.mcpconformance.ConformanceOptions;
 import dev.mcpconformance.internal.checks.Checks;
 import java.time.Duration;
 import java.util.List;
@@ -46,7 +47,9 @@ final class ReplyProofs {
             fails("unknown-notification-answered", "notification.unknown", ANSWERED),
             fails("notification-answered-with-last-id", "notification.unknown", ANSWERED),
             fails("notification-answered-late", "notification.unknown", ANSWERED)
-                    .alone(),
+                    .with(shortened -> ConformanceOptions.defaults()
+                            .revisions("2025-11-25")
+                            .only("notification.unknown")),
             fails("request-method-answered", "notification.request-method", ANSWERED + "tools/list"),
             fails("notification-answered-in-burst", "notification.in-burst", ANSWERED),
             fails("every-notification-answered", "notification.initialized", ANSWERED),

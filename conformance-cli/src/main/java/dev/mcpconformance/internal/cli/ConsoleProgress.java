@@ -14,10 +14,12 @@ final class ConsoleProgress implements Progress, AutoCloseable {
 
     private final Terminal terminal;
     private final boolean verbose;
+    private final Runnable inSpareTime;
     private final Set<Revision> announced = EnumSet.noneOf(Revision.class);
     private boolean lineIsOpen;
 
-    ConsoleProgress(Terminal terminal, boolean verbose) {
+    ConsoleProgress(Terminal terminal, boolean verbose, Runnable inSpareTime) {
+        this.inSpareTime = inSpareTime;
         this.terminal = terminal;
         this.verbose = verbose;
         if (terminal.interactive() && !verbose) {
@@ -34,6 +36,11 @@ final class ConsoleProgress implements Progress, AutoCloseable {
         } else if (announced.add(revision)) {
             terminal.out().println("Testing " + revision);
         }
+    }
+
+    @Override
+    public void hasTimeToSpare() {
+        inSpareTime.run();
     }
 
     @Override

@@ -15,28 +15,23 @@ final class Launch {
         try (PlatformRun platform = new PlatformRun()) {
             RunResult run;
             try (ConsoleProgress progress =
-                    new ConsoleProgress(Main.terminal(command), RunOptions.isVerbose(command))) {
+                    new ConsoleProgress(Main.terminal(command), RunOptions.isVerbose(command), platform::start)) {
                 run = Runner.run(target, settings, progress);
             }
-            if (run.server().revisions().isEmpty()
-                    && run.results().size() == 1
-                    && run.results().get(0).evidence().isEmpty()) {
-                // With no frames to show, a server that cannot be started is wrong usage. Its reports are still
-                // written.
+            if (run.neverReachedTheServer()) {
+                // That is wrong usage, with no frames to show. The reports are still written.
                 settings.reports().forEach(report -> report.write(run));
                 new GitHubActions(Main.terminal(command)).report(run);
                 throw new IllegalArgumentException(run.results().get(0).text());
             }
-            report(run, settings, command);
-            return platform.exitStatusOf(run);
+            return platform.exitStatusOf(run, () -> report(run, settings, command));
         }
     }
 
     /** Shows a run that the baseline has judged, writes its reports, and returns the exit status. */
     static int finish(RunResult run, Settings settings, CommandSpec command) {
         try (PlatformRun platform = new PlatformRun()) {
-            report(run, settings, command);
-            return platform.exitStatusOf(run);
+            return platform.exitStatusOf(run, () -> report(run, settings, command));
         }
     }
 

@@ -1,44 +1,23 @@
 package dev.mcpconformance.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
+import dev.mcpconformance.internal.run.Catalogue;
 import dev.mcpconformance.internal.spec.Kit;
+import dev.mcpconformance.internal.transport.Daemons;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
+import java.util.Optional;
+import java.util.stream.Stream;
 import picocli.CommandLine;
-import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ScopeType;
 
 /** The command line's entry point. */
-@Command(
-        name = Kit.NAME,
-        description = "Finds wire-level faults in any Model Context Protocol server.",
-        scope = CommandLine.ScopeType.INHERIT,
-        mixinStandardHelpOptions = true,
-        sortOptions = false,
-        abbreviateSynopsis = true,
-        usageHelpWidth = 110,
-        versionProvider = Main.Version.class,
-        subcommands = {
-            RunCommand.class,
-            DemoCommand.class,
-            TraceCommand.class,
-            AuditCommand.class,
-            ListCommand.class,
-            ExplainCommand.class,
-            CompletionCommand.class
-        })
 public final class Main {
     static final int WRONG_USAGE = 2;
-
-    static final class Version implements CommandLine.IVersionProvider {
-        @Override
-        public String[] getVersion() {
-            return new String[] {Kit.NAME + " " + Kit.VERSION};
-        }
-    }
 
     private final Terminal terminal;
 
@@ -51,13 +30,19 @@ public final class Main {
     }
 
     public static void main(String[] args) {
+        // No option has such a type, and each converter loads classes.
+        System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+        if (args.length > 0 && args[0].equals(RunCommand.NAME)) {
+            // The checks and rules load while the arguments are read and the server starts.
+            Daemons.start("warm-up", Catalogue::selectable);
+        }
         System.exit(execute(Terminal.of(utf8(FileDescriptor.out), utf8(FileDescriptor.err)), args));
     }
 
     static int execute(Terminal terminal, String... args) {
         PrintWriter out = terminal.out();
         PrintWriter err = terminal.err();
-        CommandLine line = new CommandLine(new Main(terminal))
+        CommandLine line = commands(terminal, args)
                 .setOut(out)
                 .setErr(err)
                 // A server's command may have an argument such as @scope/package.
@@ -66,16 +51,7 @@ public final class Main {
                 .setParameterExceptionHandler(new Refusals(err))
                 .setExecutionExceptionHandler(new Refusals(err));
         // Options may follow the name of a recording.
-        requireNonNull(line.getSubcommands().get("audit")).setStopAtPositional(false);
-        // In the annotation, every command would inherit this.
-        line.getCommandSpec()
-                .usageMessage()
-                .footer(
-                        "%nExamples:",
-                        "  mcp-conformance demo --fault digits-coerced",
-                        "  mcp-conformance run --html report.html -- node server.js",
-                        "  mcp-conformance run --config .vscode/mcp.json",
-                        "  mcp-conformance run --help");
+        Optional.ofNullable(line.getSubcommands().get("audit")).ifPresent(audit -> audit.setStopAtPositional(false));
         if (args.length == 0) {
             line.usage(err);
             return WRONG_USAGE;
@@ -83,6 +59,46 @@ public final class Main {
         int status = line.execute(args);
         out.flush();
         return status;
+    }
+
+    /** Annotations take a tenth of a second to read, so {@code run} has none, and starts without the other commands. */
+    private static CommandLine commands(Terminal terminal, String... args) {
+        CommandSpec root = CommandSpec.wrapWithoutInspection(new Main(terminal))
+                .name(Kit.NAME)
+                .version(Kit.NAME + " " + Kit.VERSION)
+                .scopeType(ScopeType.INHERIT)
+                .addOption(everywhere("Show this help message and exit.", "-h", "--help")
+                        .usageHelp(true)
+                        .build())
+                .addOption(everywhere("Print version information and exit.", "-V", "--version")
+                        .versionHelp(true)
+                        .build());
+        root.usageMessage().sortOptions(false).abbreviateSynopsis(true).width(110);
+        CommandLine line = new CommandLine(root).addSubcommand(RunCommand.NAME, RunCommand.spec());
+        if (args.length == 0 || !args[0].equals(RunCommand.NAME)) {
+            Stream.of(
+                            DemoCommand.class,
+                            TraceCommand.class,
+                            AuditCommand.class,
+                            ListCommand.class,
+                            ExplainCommand.class,
+                            CompletionCommand.class)
+                    .forEach(command -> line.addSubcommand(new CommandLine(command)));
+        }
+        // Set last, so that no command inherits these.
+        root.usageMessage()
+                .description("Finds wire-level faults in any Model Context Protocol server.")
+                .footer(
+                        "%nExamples:",
+                        "  mcp-conformance demo --fault digits-coerced",
+                        "  mcp-conformance run --html report.html -- node server.js",
+                        "  mcp-conformance run --config .vscode/mcp.json",
+                        "  mcp-conformance run --help");
+        return line;
+    }
+
+    private static OptionSpec.Builder everywhere(String description, String... names) {
+        return OptionSpec.builder(names).description(description).scopeType(ScopeType.INHERIT);
     }
 
     private static PrintWriter utf8(FileDescriptor stream) {

@@ -4,9 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.mcpconformance.internal.junit.DynamicTests;
 import dev.mcpconformance.internal.result.RunResult;
-import dev.mcpconformance.internal.spec.Kit;
+import dev.mcpconformance.internal.transport.Daemons;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
@@ -30,12 +31,21 @@ final class PlatformRun implements AutoCloseable {
     }
 
     private final CompletableFuture<RunResult> run = new CompletableFuture<>();
-    private final CompletableFuture<TestExecutionSummary> tests =
-            CompletableFuture.supplyAsync(this::launch, PlatformRun::inBackground);
+    private @Nullable CompletableFuture<TestExecutionSummary> tests;
 
-    int exitStatusOf(RunResult result) {
+    /** Starts the launcher, if it has not started. It waits for the result. */
+    void start() {
+        if (tests == null) {
+            tests = CompletableFuture.supplyAsync(this::launch, work -> Daemons.start("launcher", work));
+        }
+    }
+
+    /** The other work is done while the tests run. */
+    int exitStatusOf(RunResult result, Runnable meanwhile) {
         run.complete(result);
-        TestExecutionSummary summary = tests.join();
+        start();
+        meanwhile.run();
+        TestExecutionSummary summary = requireNonNull(tests).join();
         if (summary.getFailures().stream().anyMatch(failure -> !(failure.getException() instanceof AssertionError))) {
             return 2;
         }
@@ -67,11 +77,5 @@ final class PlatformRun implements AutoCloseable {
             throw new IllegalStateException("The launcher found no test");
         }
         return listener.getSummary();
-    }
-
-    private static void inBackground(Runnable work) {
-        Thread thread = new Thread(work, Kit.NAME + "-launcher");
-        thread.setDaemon(true);
-        thread.start();
     }
 }

@@ -98,6 +98,11 @@ final class RunOptions implements CommandLine.IModelTransformer {
                         "Call no tool unasked. Otherwise the kit calls those that declare readOnlyHint: true and openWorldHint: false.");
             case TIMEOUT -> flag(option, "TIME", "The longest time without a reply or progress. Default: 10s.");
             case STARTUP_TIMEOUT -> flag(option, "TIME", "The longest time until the first reply. Default: 60s.");
+            case SILENCE_WINDOW ->
+                flag(
+                        option,
+                        "TIME",
+                        "How long to listen for a late reply to a notification. Default: 1.2s, down to 500ms for a server that starts slowly.");
             case MAX_IN_FLIGHT -> flag(option, "N", "Cap the requests in flight, for a shared or metered server.");
             case MAX_MESSAGE -> flag(option, "SIZE", "The largest message to read. Default: 32MiB.");
             case MAX_NESTING -> flag(option, "N", "The deepest JSON to read. Default: 500.");

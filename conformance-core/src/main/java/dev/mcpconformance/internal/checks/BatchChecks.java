@@ -31,7 +31,7 @@ final class BatchChecks {
             check("batch.receive", "Each request in a batch is answered")
                     .enforces("batch.receive", "batch.response-each", "batch.no-notification-reply")
                     .at(Check.Stage.DEMANDING)
-                    .during(CodePath.ERROR)
+                    .during(Visit.SECOND)
                     .run(server -> {
                         Exchange batch = send(
                                 server,
@@ -47,7 +47,7 @@ final class BatchChecks {
             check("batch.notifications", "A batch of notifications draws nothing")
                     .enforces("batch.no-empty-array", "batch.no-notification-reply")
                     .at(Check.Stage.DEMANDING)
-                    .during(CodePath.ERROR)
+                    .during(Visit.SECOND)
                     .run(server -> {
                         List<Frame> empty = server.overhear(
                                 frame -> frame.json().isArray() && frame.json().isEmpty());

@@ -6,7 +6,7 @@ import dev.mcpconformance.internal.probe.Limits;
 import dev.mcpconformance.internal.probe.Probe;
 import dev.mcpconformance.internal.probe.Question;
 import dev.mcpconformance.internal.probe.Sample;
-import dev.mcpconformance.internal.probe.ToolSurvey;
+import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.transport.Delivery;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Id;
@@ -35,7 +35,7 @@ final class Burst {
     private static final int BYTE_BUDGET = 1 << 20;
     private static final int CALLS_OF_A_SLOW_TOOL = 2;
 
-    private static final int ASKINGS_FOR_A_LONG_LIST = 8;
+    private static final int ASKINGS_FOR_A_LONG_LIST = 4;
 
     private final Probe server;
     private final List<Sample> pool;
@@ -65,15 +65,26 @@ final class Burst {
     }
 
     static List<Sample> everything(Probe server) {
-        ToolSurvey tools = server.survey().tools();
-        return Stream.of(server.survey().samples(), tools.succeeded(), tools.unknownToolCalls())
+        return around(server, server.survey().tools().succeeded());
+    }
+
+    /** The same without waiting for a slow tool. */
+    static List<Sample> soFar(Probe server) {
+        return around(server, server.survey().tools().succeededSoFar());
+    }
+
+    private static List<Sample> around(Probe server, List<Sample> calls) {
+        return Stream.of(
+                        server.survey().samples(),
+                        calls,
+                        server.survey().tools().unknownToolCalls())
                 .flatMap(List::stream)
                 .toList();
     }
 
     /** Some races show only in calls that succeed, so others stand in only if none does. */
     static List<Sample> toolCalls(Probe server) {
-        List<Sample> succeeded = server.survey().tools().succeeded();
+        List<Sample> succeeded = server.survey().tools().succeededSoFar();
         return succeeded.stream().anyMatch(sample -> sample.size() <= BYTE_BUDGET)
                 ? succeeded
                 : server.survey().tools().unknownToolCalls();
@@ -217,12 +228,18 @@ final class Burst {
         List<Exchange> requests = List.copyOf(sent.keySet());
         server.afterwards(() -> new BurstVerdict(requests, advice).findings().forEach(server::report));
         // While ids come back changed, a crossed answer is only a symptom.
-        if (requests.stream()
+        boolean idsHold = requests.stream()
                 .allMatch(request -> request.reply()
                         .filter(reply -> !reply.id().equals(request.id()))
-                        .isEmpty())) {
-            new Crossings(server, everything(server)).find(sent, advice).ifPresent(server::report);
-        }
+                        .isEmpty());
+        Optional<Finding> crossed =
+                idsHold ? new Crossings(server, soFar(server)).find(sent, advice) : Optional.empty();
+        crossed.ifPresent(server::report);
+        server.noteBurst(
+                requests.size(),
+                idsHold
+                        && crossed.isEmpty()
+                        && requests.stream().allMatch(request -> request.isAnswered() || request.isCancelled()));
         server.note(BurstVerdict.reordering(requests));
     }
 }

@@ -6,9 +6,7 @@ import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
 import dev.mcpconformance.internal.ledger.Exchange;
-import dev.mcpconformance.internal.probe.CodePath;
 import dev.mcpconformance.internal.probe.Halt;
-import dev.mcpconformance.internal.probe.Limits;
 import dev.mcpconformance.internal.probe.Probe;
 import dev.mcpconformance.internal.probe.Question;
 import dev.mcpconformance.internal.probe.Sample;
@@ -54,7 +52,7 @@ final class CancelChecks {
                             "Uses the --slow-tool, or else the slowest tool that is safe to call. One of the calls has id 0.")
                     .verifies("cancel.no-response", "stdio.cancel-silence", "cancel.race")
                     .at(Check.Stage.CLOSING)
-                    .during(CodePath.TOOL_RESULT)
+                    .during(Visit.FIRST)
                     .run(CancelChecks::slowCall));
 
     private CancelChecks() {}
@@ -117,7 +115,7 @@ final class CancelChecks {
             return Optional.empty();
         }
         control.ifPresent(server::awaitSlow);
-        server.awaitBriefly(calls, Limits.QUIET);
+        server.awaitBriefly(calls, server.quietWindow());
         Exchange alive = server.fence("cancellation", false);
         server.expect(alive, fence -> stopped(calls.get(0), fence));
         return judge(calls, surelyRead, progress);

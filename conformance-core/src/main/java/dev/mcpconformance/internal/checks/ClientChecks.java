@@ -78,7 +78,7 @@ final class ClientChecks {
     /** Questions that can be told apart by their answers, tool calls that succeed first. */
     private static List<Sample> cheapQuestions(Probe server) {
         Set<JsonNode> answers = new HashSet<>();
-        List<Sample> cheap = Burst.everything(server).stream()
+        List<Sample> cheap = Burst.soFar(server).stream()
                 .filter(sample ->
                         sample.isCheap() && server.isSafe(sample.question().method()) && answers.add(sample.answer()))
                 .sorted(Comparator.comparing(

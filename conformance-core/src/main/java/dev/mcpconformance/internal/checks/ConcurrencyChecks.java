@@ -19,9 +19,10 @@ import java.util.stream.IntStream;
 
 /** Many requests in flight. Each id must come back once, with its own answer, in any order. */
 final class ConcurrencyChecks {
-    private static final int HUNDREDS = 300;
-    /** Each request costs a server far more there, and no more than a few dozen are open at once. */
-    private static final int HUNDREDS_OVER_HTTP = 200;
+    private static final int HUNDREDS = 200;
+
+    /** More than a queue of 256 holds. Over HTTP no more than a few dozen requests are open at once anyway. */
+    private static final int LARGEST_WRITE = 300;
 
     private static final int TWINS = 12;
     private static final int QUICK_ONES = 12;
@@ -31,20 +32,22 @@ final class ConcurrencyChecks {
 
     static final List<Check> ALL = List.of(
             burst("concurrency.one-write", "Hundreds of requests in one write each get their own answer")
-                    .run(server -> Burst.of(server, Burst.everything(server))
-                            .sendUpTo(hundreds(server), Delivery.ONE_WRITE)
+                    .run(server -> Burst.of(server, Burst.soFar(server))
+                            .sendUpTo(
+                                    server.transport() == TransportKind.STDIO ? LARGEST_WRITE : HUNDREDS,
+                                    Delivery.ONE_WRITE)
                             .judge()),
             burst("concurrency.many-writes", "Hundreds of requests in many writes each get their own answer")
                     .over(TransportKind.STDIO)
                     .run(server -> Burst.of(server, Burst.everything(server))
-                            .sendUpTo(hundreds(server), Delivery.WRITE_EACH)
+                            .sendUpTo(HUNDREDS, Delivery.WRITE_EACH)
                             .judge()),
             burst("concurrency.tool-calls", "Hundreds of tool calls at once each get their own answer")
                     .detail("Tool calls often run on other threads, and race to write their replies.")
                     .run(server -> {
                         server.requireCapability("tools");
                         Burst.of(server, Burst.toolCalls(server))
-                                .sendUpTo(hundreds(server), Delivery.ONE_WRITE)
+                                .sendUpTo(HUNDREDS, Delivery.ONE_WRITE)
                                 .judge();
                     }),
             burst("concurrency.twin-ids", "The ids 1 and \"1\" in flight together are two requests")
@@ -58,10 +61,11 @@ final class ConcurrencyChecks {
                     .run(server -> {
                         server.require("string ids");
                         Burst burst = Burst.of(server, Burst.everything(server));
-                        server.pauseReading(Duration.ofMillis(60));
+                        String tail = IdChecks.counting(LONG_ID);
+                        server.pauseReading(Duration.ofMillis(40));
                         burst.send(
                                         IntStream.range(0, LONG_REPLIES)
-                                                .mapToObj(n -> Id.of("long" + n + IdChecks.counting(LONG_ID)))
+                                                .mapToObj(n -> Id.of("long" + n + tail))
                                                 .toList(),
                                         Delivery.ONE_WRITE)
                                 .judge();
@@ -71,10 +75,6 @@ final class ConcurrencyChecks {
 
     private static Check.Builder burst(String id, String title) {
         return check(id, title).verifies("response.one-per-request", "id.echo");
-    }
-
-    private static int hundreds(Probe server) {
-        return server.transport() == TransportKind.STDIO ? HUNDREDS : HUNDREDS_OVER_HTTP;
     }
 
     private static void twins(Probe server) {

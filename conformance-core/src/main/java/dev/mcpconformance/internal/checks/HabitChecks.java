@@ -7,10 +7,10 @@ import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
 import dev.mcpconformance.internal.ledger.Exchange;
-import dev.mcpconformance.internal.probe.CodePath;
 import dev.mcpconformance.internal.probe.Halt;
-import dev.mcpconformance.internal.probe.OlderClient;
 import dev.mcpconformance.internal.probe.Opening;
+import dev.mcpconformance.internal.probe.OtherClients;
+import dev.mcpconformance.internal.probe.Prelude;
 import dev.mcpconformance.internal.probe.Probe;
 import dev.mcpconformance.internal.probe.Question;
 import dev.mcpconformance.internal.probe.Sample;
@@ -45,7 +45,7 @@ final class HabitChecks {
                             "Declares each capability, as VS Code does, and adds members that a later revision might, as Copilot Studio does.")
                     .verifies("lifecycle.initialize-answer", "discover.implemented")
                     .opening(
-                            CodePath.ERROR,
+                            Visit.SECOND,
                             opening -> opening.withCapabilities(Json.object(CAPABILITIES))
                                     .adding(additions(opening.revision())))
                     .run(
@@ -55,14 +55,14 @@ final class HabitChecks {
             check("lifecycle.bare-client", "A client that declares no capability can connect")
                     .verifies("lifecycle.initialize-answer")
                     .in(Era.HANDSHAKE)
-                    .opening(CodePath.TOOL_RESULT, opening -> opening.withCapabilities(Json.object()))
+                    .opening(Visit.LAST, opening -> opening.withCapabilities(Json.object()))
                     .run(server ->
                             requireAccepted(server, "with no capabilities. Every client capability is optional.")),
             check("lifecycle.early-request", "A request just before notifications/initialized does no harm")
                     .detail("VS Code sets the log level at that point. The request may be served, refused or held.")
                     .see("basic/lifecycle#initialization")
                     .in(Era.HANDSHAKE)
-                    .opening(CodePath.TOOL_RESULT, Opening::eagerly)
+                    .opening(Visit.LAST, Opening::eagerly)
                     .run(HabitChecks::earlyRequest),
             check("ping.reply", "ping is answered with a result")
                     .enforces("ping.reply")
@@ -114,7 +114,7 @@ final class HabitChecks {
                     .see("basic/transports/stdio#shutdown")
                     .over(TransportKind.STDIO)
                     .at(Check.Stage.CLOSING)
-                    .during(CodePath.TOOL_RESULT)
+                    .during(Visit.FIRST)
                     .run(server -> {
                         Sample quick = server.survey().tools().succeeded().stream()
                                 .filter(Sample::isCheap)
@@ -131,29 +131,31 @@ final class HabitChecks {
                     .over(TransportKind.STDIO)
                     .in(Era.HANDSHAKE)
                     .at(Check.Stage.CLOSING)
+                    .savesAStartBy(Prelude.BYTE_ORDER_MARK)
                     .run(server -> {
-                        OlderClient visit = server.visitAsOlderClient(true);
-                        if (!visit.readTheMark()) {
-                            server.warn(
-                                    "The server did not read an initialize that follows a byte-order mark, which Codex on Windows has been seen to send. Skip the mark.",
-                                    visit.marked().orElseThrow());
-                        }
+                        Exchange marked = server.openWithByteOrderMark();
+                        server.afterwards(() -> {
+                            if (!OtherClients.wasRead(marked)) {
+                                server.warn(
+                                        "The server did not read a first message that follows a byte-order mark, which Codex on Windows has been seen to send. Skip the mark.",
+                                        marked);
+                            }
+                        });
                     }),
             check("version.older-client", "A client of 2025-03-26 is not answered with a newer revision")
                     .detail("No server has to speak an older revision, so this only warns.")
                     .see("basic/lifecycle#version-negotiation")
-                    .in(revision -> revision.era() == Era.HANDSHAKE && OlderClient.OFFER.isBefore(revision))
+                    .in(revision -> revision.era() == Era.HANDSHAKE && OtherClients.OLDER.isBefore(revision))
                     .at(Check.Stage.CLOSING)
                     .run(server -> {
-                        Exchange opening = server.visitAsOlderClient(false)
-                                .answered()
+                        Exchange opening = server.openAsOlderClient()
                                 .filter(Exchange::isSuccess)
                                 .orElseThrow(() -> Halt.skip(
-                                        "The server gave no result to an offer of " + OlderClient.OFFER + "."));
+                                        "The server gave no result to an offer of " + OtherClients.OLDER + "."));
                         Revision.of(opening.result().path("protocolVersion").asText())
-                                .filter(OlderClient.OFFER::isBefore)
+                                .filter(OtherClients.OLDER::isBefore)
                                 .ifPresent(newer -> server.warn(
-                                        "The server answered an offer of " + OlderClient.OFFER + " with " + newer
+                                        "The server answered an offer of " + OtherClients.OLDER + " with " + newer
                                                 + ", on which JetBrains Junie disconnects. Repeat each offer that the server can serve.",
                                         opening));
                     }));

@@ -122,8 +122,7 @@ final class HttpChecks {
                     .detail("A warning at most.")
                     .verifies("response.one-per-request")
                     .over(HTTP, SSE)
-                    .at(Check.Stage.DEMANDING)
-                    .during(CodePath.TOOL_ERROR)
+                    .at(Check.Stage.OVERSIZED)
                     .run(
                             server -> StdioChecks.deliver(
                                     server,

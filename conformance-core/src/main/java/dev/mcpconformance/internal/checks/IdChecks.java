@@ -7,8 +7,6 @@ import dev.mcpconformance.internal.probe.Opening;
 import dev.mcpconformance.internal.wire.Id;
 import java.math.BigInteger;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -22,7 +20,8 @@ final class IdChecks {
                     .onEachPath(IdTrial.basic(integers(2, 3, 4))),
             echo("id.string", "A string id comes back as the same string")
                     .onEachPath(IdTrial.basic(strings("a", "request-7"))),
-            echo("id.zero", "The id 0 is an id like any other").onEachPath(IdTrial.common(integers(0))),
+            echo("id.zero", "The id 0 is an id like any other")
+                    .onEachPath(IdChecks::visitForZero, IdTrial.common(integers(0))),
             echo("id.negative", "A negative id keeps its sign").onEachPath(IdTrial.of(integers(-1, -73, -32700))),
             echo("id.out-of-order", "Ids may have gaps and descend")
                     .onEachPath(IdTrial.of(integers(900, 70_000, 800, 300, 20))),
@@ -35,12 +34,12 @@ final class IdChecks {
             echo("id.beyond-2-53", "An id just above 2^53 keeps every digit")
                     .detail("A warning at most, since JavaScript cannot hold such a number.")
                     .at(Check.Stage.DEMANDING)
-                    .during(CodePath.TOOL_ERROR)
+                    .during(Visit.LAST)
                     .run(IdTrial.acrossPaths(step -> integers(SAFE + 2 + 2L * step, -SAFE - 2 - 2L * step))),
             echo("id.around-2-63", "An id around 2^63 keeps every digit")
                     .detail("A warning at most, since JavaScript cannot hold such a number.")
                     .at(Check.Stage.DEMANDING)
-                    .during(CodePath.TOOL_ERROR)
+                    .during(Visit.LAST)
                     .run(IdTrial.acrossPaths(step -> List.of(
                             Id.of(Long.MAX_VALUE - step),
                             new Id.Whole(BigInteger.ONE.shiftLeft(63).add(BigInteger.valueOf(10L + step))),
@@ -82,17 +81,20 @@ final class IdChecks {
                             strings("3f2b8c1e-9a4d-4e6f-8b17-c5d2e0a79b34", "7C9E6679-7425-40DE-944B-E07FC1F90AE7"))),
             echo("id.long-string", "A long string id comes back whole")
                     .onEachPath(IdTrial.of(strings(counting(300), counting(5000)))),
-            opening("id.opening-integer", "a large integer", CodePath.RESULT, Opening.LARGE_ID),
-            opening("id.opening-digits", "a string of digits", CodePath.ERROR, Id.of("7")),
+            opening("id.opening-integer", "a large integer", Visit.FIRST, Opening.LARGE_ID),
+            ofOpening("id.opening-digits", "a string of digits")
+                    .at(Check.Stage.REOPENING)
+                    .run(server -> server.expect(
+                            server.openAgain(opening -> opening.withId(Id.of("7"))), IdTrial::judgeOpening)),
             opening(
                     "id.opening-string",
                     "an awkward string",
-                    CodePath.TOOL_RESULT,
+                    Visit.LAST,
                     Id.of(" Open-1: \"é😀\" <&> " + counting(70) + " ")),
-            opening("id.opening-zero", "0", CodePath.TOOL_ERROR, Id.of(0)),
+            opening("id.opening-zero", "0", Visit.SECOND, Id.of(0)),
             echo("id.random", "Random ids come back, whatever the method")
                     .detail("Drawn from the seed, so that no table of cases can pass.")
-                    .onEachPath(IdTrial::random),
+                    .onEachPath(path -> Visit.FIRST, IdTrial::random),
             check("id.null", "A request with a null id is refused")
                     .detail(
                             "MCP forbids it to clients. An error with a null id or none passes, and a reply with any other id fails.")
@@ -108,8 +110,21 @@ final class IdChecks {
         return check(id, title).verifies("id.echo", "id.echo-error");
     }
 
-    private static Check opening(String checkId, String kind, CodePath visit, Id id) {
-        return echo(checkId, "The opening request's id comes back when it is " + kind)
+    private static Check.Builder ofOpening(String checkId, String kind) {
+        return echo(checkId, "The opening request's id comes back when it is " + kind);
+    }
+
+    /** The second visit spends 0 on its opening, which is a result too, so errors get their 0 on the first. */
+    private static Visit visitForZero(CodePath path) {
+        return switch (path) {
+            case RESULT -> Visit.SECOND;
+            case ERROR -> Visit.FIRST;
+            default -> Visit.of(path);
+        };
+    }
+
+    private static Check opening(String checkId, String kind, Visit visit, Id id) {
+        return ofOpening(checkId, kind)
                 .opening(visit, opening -> opening.withId(id))
                 .run(server -> server.expect(server.opened().handshake(), IdTrial::judgeOpening));
     }
@@ -124,9 +139,10 @@ final class IdChecks {
 
     /** No part repeats, so any cut shows. */
     static String counting(int length) {
-        return IntStream.range(length, 2 * length)
-                .mapToObj(number -> "n" + number)
-                .collect(Collectors.joining())
-                .substring(0, length);
+        StringBuilder text = new StringBuilder();
+        for (int number = length; text.length() < length; number++) {
+            text.append('n').append(number);
+        }
+        return text.substring(0, length);
     }
 }

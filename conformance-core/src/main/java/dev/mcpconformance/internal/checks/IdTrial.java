@@ -17,9 +17,11 @@ import dev.mcpconformance.internal.spec.ErrorCode;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Id;
 import dev.mcpconformance.internal.wire.Message;
+import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -30,10 +32,12 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Sends ids one at a time down one code path, and judges what comes back. */
+/** Sends ids down one code path, and judges what comes back. They go one at a time until the server has served bursts well. */
 final class IdTrial implements BiConsumer<Probe, CodePath> {
     private static final int MOST_OVERDUE = 2;
     private static final Pattern MENTIONS_ID = Pattern.compile("(?i)\\bid\\b");
+
+    private static final Pattern BEYOND_ASCII = Pattern.compile("\\P{ASCII}+");
 
     private enum Rank {
         /** If these fail, so do all other ids of their type, and it is one fault. */
@@ -86,7 +90,7 @@ final class IdTrial implements BiConsumer<Probe, CodePath> {
         of(RandomIds.draw(server.random(), 10)).accept(server, path);
         List<Sample> others = switch (path) {
             case RESULT -> server.survey().samples();
-            case TOOL_RESULT -> server.survey().tools().succeeded();
+            case TOOL_RESULT -> server.survey().tools().succeededSoFar();
             default -> List.of();
         };
         Set<String> tried = new HashSet<>();
@@ -112,11 +116,14 @@ final class IdTrial implements BiConsumer<Probe, CodePath> {
     }
 
     private void send(Probe server, Sample sample, Predicate<Integer> chosen) {
+        boolean together = ids.size() > 1
+                && sample.isCheap()
+                && server.copesWithCompany()
+                && ids.stream().noneMatch(Id::isBeyondJavaScript);
         List<Exchange> sent = new ArrayList<>();
         for (int index = 0; index < ids.size(); index++) {
-            Id id = ids.get(index);
-            String blame = id.isBeyondJavaScript() ? "very large ids" : id.type() + " ids";
-            server.require(blame);
+            Id id = server.session().hasSpent(ids.get(index)) ? neighbour(ids.get(index)) : ids.get(index);
+            server.require(blame(id));
             if (!chosen.test(index) || server.session().hasSpent(id)) {
                 continue;
             }
@@ -125,30 +132,71 @@ final class IdTrial implements BiConsumer<Probe, CodePath> {
             Exchange request = server.send(index % 2 == 0 ? frame : escaped(frame));
             sent.add(request);
             server.expect(request, exchange -> judge(exchange).map(finding -> widened(finding, exchange)));
-            server.await(List.of(request), request.isOdd() ? Duration.ZERO : sample.patience(), blame);
-            if (looksRefused(request, sample)
-                    && server.isServing()
-                    && server.ask(sample.question())
-                            .reply()
-                            .filter(reply -> isAsUsual(reply, sample))
-                            .isPresent()) {
-                server.report(widened(refusal(request), request));
-            }
-            if (!server.isServing()
-                    || sent.stream().filter(earlier -> !earlier.isAnswered()).count() >= MOST_OVERDUE) {
-                return;
+            if (!together) {
+                await(server, sample, List.of(request));
+                judgeRefusal(server, sample, request);
+                if (!server.isServing()
+                        || sent.stream()
+                                        .filter(earlier -> !earlier.isAnswered())
+                                        .count()
+                                >= MOST_OVERDUE) {
+                    return;
+                }
             }
         }
         if (sent.isEmpty()) {
             throw Halt.skip("The session had already used these ids.");
         }
+        if (together) {
+            await(server, sample, sent);
+            if (sent.stream().anyMatch(request -> looksRefused(request, sample))) {
+                // The server may only have been busy. From here on, ids go one at a time.
+                server.noteBurst(sent.size(), false);
+                send(server, sample, chosen);
+            }
+        }
+    }
+
+    private static void await(Probe server, Sample sample, List<Exchange> requests) {
+        Exchange first = requests.get(0);
+        server.await(requests, first.isOdd() ? Duration.ZERO : sample.patience(), blame(first.id()));
+    }
+
+    private void judgeRefusal(Probe server, Sample sample, Exchange request) {
+        if (looksRefused(request, sample)
+                && server.isServing()
+                && server.ask(sample.question())
+                        .reply()
+                        .filter(reply -> isAsUsual(reply, sample))
+                        .isPresent()) {
+            server.report(widened(refusal(request), request));
+        }
+    }
+
+    /** Another id of the same kind. There is none for 0 and the empty string. */
+    private static Id neighbour(Id id) {
+        if (id instanceof Id.Whole whole) {
+            BigInteger step = BigInteger.valueOf(7L * whole.value().signum());
+            Id larger = new Id.Whole(whole.value().add(step));
+            return larger.isBeyondJavaScript() == id.isBeyondJavaScript()
+                    ? larger
+                    : new Id.Whole(whole.value().subtract(step));
+        }
+        String text = id.json().asText();
+        return text.isEmpty() ? id : Id.of(text + Character.toString(text.codePointBefore(text.length())));
+    }
+
+    private static String blame(Id id) {
+        return id.isBeyondJavaScript() ? "very large ids" : id.type() + " ids";
     }
 
     private static Frame escaped(Frame frame) {
-        return Frame.of(new String(frame.bytes(), UTF_8)
-                .chars()
-                .mapToObj(c -> c < 0x80 ? Character.toString(c) : String.format("\\u%04x", c))
-                .collect(Collectors.joining()));
+        return Frame.of(BEYOND_ASCII
+                .matcher(new String(frame.bytes(), UTF_8))
+                .replaceAll(found -> found.group()
+                        .chars()
+                        .mapToObj(unit -> "\\\\u" + HexFormat.of().toHexDigits((char) unit))
+                        .collect(Collectors.joining())));
     }
 
     private Finding widened(Finding finding, Exchange request) {

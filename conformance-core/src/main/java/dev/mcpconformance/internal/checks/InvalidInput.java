@@ -54,6 +54,9 @@ record InvalidInput(String what, List<Integer> codes, boolean needsRefusal, Stri
         Exchange input = server.send(frame);
         Exchange fence = server.fence(BLAME, true);
         server.listenBriefly();
+        if (needsRefusal) {
+            server.hopeForRefusal(input);
+        }
         server.expect(
                 input, sent -> input.kind() == Exchange.Kind.INVALID ? Faults.inventedId(input) : Optional.empty());
         server.expect(

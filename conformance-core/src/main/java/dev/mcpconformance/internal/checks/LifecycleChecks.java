@@ -8,8 +8,9 @@ import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Fate;
 import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.probe.Halt;
+import dev.mcpconformance.internal.probe.OtherClients;
+import dev.mcpconformance.internal.probe.Prelude;
 import dev.mcpconformance.internal.probe.Probe;
-import dev.mcpconformance.internal.probe.Scout;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.shape.Mismatch;
 import dev.mcpconformance.internal.spec.Era;
@@ -52,6 +53,7 @@ public final class LifecycleChecks {
                     .see("basic/lifecycle#initialization")
                     .in(Era.HANDSHAKE)
                     .at(Check.Stage.CLOSING)
+                    .savesAStartBy(Prelude.DISCOVER)
                     .run(LifecycleChecks::fallBack));
 
     private LifecycleChecks() {}
@@ -71,9 +73,9 @@ public final class LifecycleChecks {
     }
 
     private static void fallBack(Probe server) {
-        Scout.EraProbe probe = server.probeEra();
-        Exchange initialize = probe.fallback()
+        OtherClients.EraProbe probe = server.fallBackFromDiscover()
                 .orElseThrow(() -> Halt.skip("The server speaks the stateless era, so no client falls back."));
+        Exchange initialize = probe.fallback().orElseThrow();
         if (initialize.isSuccess()) {
             probe.session()
                     .handshake()

@@ -6,7 +6,6 @@ import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
 import dev.mcpconformance.internal.ledger.Exchange;
-import dev.mcpconformance.internal.probe.CodePath;
 import dev.mcpconformance.internal.probe.Halt;
 import dev.mcpconformance.internal.probe.ListKind;
 import dev.mcpconformance.internal.probe.Listing;
@@ -49,7 +48,7 @@ final class ListChecks {
             check("pagination.stable-cursors", "A cursor leads to the same page when it is used again")
                     .detail("In the stateless era it is used on another connection too.")
                     .verifies("pagination.stable-cursors", "stateless.any-connection")
-                    .onPaths(ListChecks::reuseCursors, CodePath.RESULT, CodePath.TOOL_RESULT),
+                    .onVisits(ListChecks::reuseCursors, Visit.FIRST, Visit.SECOND),
             check("pagination.invalid-cursor", "A cursor that the server never gave gets error -32602")
                     .enforces("pagination.invalid-cursor")
                     .at(Check.Stage.INVALID)
@@ -98,9 +97,12 @@ final class ListChecks {
                         "The " + area + " are the same after other requests, and on another connection")
                 .detail("A difference warns, since a list may also change with time.")
                 .enforces(area + ".list-connection-independent")
-                .onPaths(
-                        (server, path) -> {
+                .onVisits(
+                        (server, visit) -> {
                             Listing before = whole(listing(server, kind));
+                            // A call is the likeliest request to change a list.
+                            server.survey().tools().succeededSoFar();
+
                             Listing now = whole(server.survey().listAgain(kind));
                             difference(before.keys(), now.keys())
                                     .or(() -> difference(now.keys(), before.keys()))
@@ -110,8 +112,8 @@ final class ListChecks {
                                             before.first(),
                                             now.first()));
                         },
-                        CodePath.RESULT,
-                        CodePath.TOOL_ERROR);
+                        Visit.FIRST,
+                        Visit.LAST);
     }
 
     static Listing listing(Probe server, ListKind kind) {
@@ -152,8 +154,8 @@ final class ListChecks {
         return paged;
     }
 
-    private static void reuseCursors(Probe server, CodePath path) {
-        if (path != CodePath.RESULT && server.revision().era() == Era.HANDSHAKE) {
+    private static void reuseCursors(Probe server, Visit visit) {
+        if (visit != Visit.FIRST && server.revision().era() == Era.HANDSHAKE) {
             throw Halt.skip(ONE_PAGE);
         }
         for (Listing listing : paged(server)) {

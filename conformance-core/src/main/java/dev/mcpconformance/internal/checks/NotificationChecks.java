@@ -10,12 +10,14 @@ import dev.mcpconformance.internal.probe.CodePath;
 import dev.mcpconformance.internal.probe.Halt;
 import dev.mcpconformance.internal.probe.Probe;
 import dev.mcpconformance.internal.probe.Sample;
+import dev.mcpconformance.internal.probe.ToolSurvey;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.wire.Id;
 import dev.mcpconformance.internal.wire.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** No notification draws a reply. */
 final class NotificationChecks {
@@ -53,7 +55,7 @@ final class NotificationChecks {
                     .detail(
                             "The kit declares the tasks capability for it. The task is one that the server never asked for, so a crash only warns.")
                     .in(revision -> revision == Revision.V2025_11_25)
-                    .opening(CodePath.TOOL_ERROR, opening -> opening.declaring("tasks", Json.object()))
+                    .opening(Visit.SECOND, opening -> opening.declaring("tasks", Json.object()))
                     .run(NotificationChecks::taskStatus),
             silent("notification.unknown", "An unknown notification").run(server -> {
                 server.notifyAndExpectSilence(UNKNOWN, Json.object(), Verdict.FAIL);
@@ -61,26 +63,7 @@ final class NotificationChecks {
                         "conformance/no-such-thing", Json.object().put("id", 5), Verdict.FAIL);
             }),
             silent("notification.request-method", "A request's method without an id")
-                    .run(server -> {
-                        List<Sample> samples = new ArrayList<>(server.survey().samples().stream()
-                                .filter(Sample::isSuccess)
-                                .toList());
-                        server.survey().tools().unknownToolCalls().stream()
-                                .findFirst()
-                                .ifPresent(samples::add);
-                        server.survey().tools().succeeded().stream()
-                                .filter(Sample::isCheap)
-                                .findFirst()
-                                .ifPresent(samples::add);
-                        if (samples.isEmpty()) {
-                            throw Halt.skip("The server served no request whose method could be used.");
-                        }
-                        for (Sample sample : samples) {
-                            server.require("notifications");
-                            server.expectSilence(
-                                    List.of(server.send(server.request(sample.question(), Id.ABSENT))), Verdict.FAIL);
-                        }
-                    }),
+                    .run(NotificationChecks::requestMethods),
             silent("notification.in-burst", "A notification between requests in one write")
                     .run(NotificationChecks::inBurst));
 
@@ -118,9 +101,30 @@ final class NotificationChecks {
         server.expectSilenceBriefly(List.of(sent), Verdict.WARN);
     }
 
+    private static void requestMethods(Probe server) {
+        List<Sample> plain =
+                server.survey().samples().stream().filter(Sample::isSuccess).toList();
+        // These go first, so that finding a tool falls within their window.
+        plain.forEach(sample -> server.expectSilence(sendWithoutId(server, sample), Verdict.FAIL));
+        ToolSurvey tools = server.survey().tools();
+        List<Sample> calls = Stream.concat(
+                        tools.unknownToolCalls().stream().limit(1),
+                        tools.succeededSoFar().stream().filter(Sample::isCheap).limit(1))
+                .toList();
+        calls.forEach(sample -> server.expectSilenceBriefly(sendWithoutId(server, sample), Verdict.FAIL));
+        if (plain.isEmpty() && calls.isEmpty()) {
+            throw Halt.skip("The server served no request whose method could be used.");
+        }
+    }
+
+    private static List<Exchange> sendWithoutId(Probe server, Sample sample) {
+        server.require("notifications");
+        return List.of(server.send(server.request(sample.question(), Id.ABSENT)));
+    }
+
     private static void inBurst(Probe server) {
         server.require("notifications");
-        Burst burst = Burst.of(server, Burst.everything(server));
+        Burst burst = Burst.of(server, Burst.soFar(server));
         List<Exchange> notifications = new ArrayList<>();
         burst.sendBetween(
                 IN_A_BURST,
@@ -130,7 +134,7 @@ final class NotificationChecks {
                                 index % 2 == 0 ? Json.object() : cancelling(server.plainId())),
                 notifications::add);
         if (server.isServing()) {
-            server.expectSilence(notifications, Verdict.FAIL);
+            server.expectSilenceBriefly(notifications, Verdict.FAIL);
         }
         burst.judge();
     }

@@ -32,6 +32,7 @@ final class StdioChecks {
     static final List<Check> ALL = List.of(
             stdio("stdio.split-request", "A request that arrives in pieces is served")
                     .verifies("stdio.one-line", "response.one-per-request")
+                    .during(Visit.SECOND)
                     .run(
                             server -> deliver(
                                     server,
@@ -40,6 +41,7 @@ final class StdioChecks {
                                     "This request arrived in several writes. A read is not a message: collect bytes until the newline.")),
             stdio("stdio.split-character", "A character that is split between writes is read whole")
                     .verifies("message.utf8", "id.echo")
+                    .during(Visit.SECOND)
                     .run(server -> {
                         server.require("string ids");
                         deliver(
@@ -58,8 +60,7 @@ final class StdioChecks {
             stdio("stdio.huge-request", "A request of 1 MiB is served or refused")
                     .detail("A warning at most, even if the server exits.")
                     .verifies("response.one-per-request")
-                    .at(Check.Stage.DEMANDING)
-                    .during(CodePath.TOOL_ERROR)
+                    .at(Check.Stage.OVERSIZED)
                     .run(
                             server -> deliver(
                                     server,
@@ -69,7 +70,7 @@ final class StdioChecks {
             stdio("stdio.exit-on-eof", "The server exits when its input ends")
                     .verifies("stdio.exit-on-eof")
                     .at(Check.Stage.CLOSING)
-                    .during(CodePath.ERROR)
+                    .during(Visit.SECOND)
                     .run(
                             server -> server.endInput()
                                     .ifPresent(

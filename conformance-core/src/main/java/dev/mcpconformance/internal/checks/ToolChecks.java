@@ -37,6 +37,7 @@ final class ToolChecks {
                     .detail(
                             "Calls the named tools, and those that declare readOnlyHint: true and openWorldHint: false.")
                     .verifies("tools.call-result")
+                    .during(Visit.SECOND)
                     .run(server -> {
                         ToolSurvey tools = server.survey().tools();
                         List<Sample> succeeded = tools.succeeded();

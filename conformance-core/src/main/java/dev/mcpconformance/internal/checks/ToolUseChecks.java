@@ -5,7 +5,6 @@ import static dev.mcpconformance.internal.checks.Check.check;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.ledger.Exchange;
-import dev.mcpconformance.internal.probe.CodePath;
 import dev.mcpconformance.internal.probe.Halt;
 import dev.mcpconformance.internal.probe.ListKind;
 import dev.mcpconformance.internal.probe.Listing;
@@ -40,8 +39,8 @@ final class ToolUseChecks {
                     }),
             check("tools.list-order", "The same tools are listed in the same order")
                     .enforces("tools.list-order")
-                    .onPaths(
-                            (server, path) -> {
+                    .onVisits(
+                            (server, visit) -> {
                                 Listing before = ListChecks.whole(ListChecks.listing(server, ListKind.TOOLS));
                                 Listing now = ListChecks.whole(server.survey().listAgain(ListKind.TOOLS));
                                 if (!now.keys().equals(before.keys())
@@ -52,8 +51,10 @@ final class ToolUseChecks {
                                             now.first());
                                 }
                             },
-                            CodePath.RESULT,
-                            CodePath.TOOL_ERROR),
+                            // Twice in a row, since an order that rotates comes round again.
+                            Visit.FIRST,
+                            Visit.FIRST,
+                            Visit.LAST),
             ListChecks.sameEverywhere(ListKind.TOOLS),
             check("tools.no-arguments", "A tool that requires no argument can be called without arguments")
                     .see("server/tools#calling-tools")

@@ -21,6 +21,7 @@ import dev.mcpconformance.internal.wire.Json;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Versions that do not exist. */
 final class VersionChecks {
@@ -34,7 +35,7 @@ final class VersionChecks {
             check("version.counter-offer", "initialize with an unknown version is answered with a real one")
                     .verifies("version.counter-offer", "version.counter-offer-latest")
                     .in(Era.HANDSHAKE)
-                    .opening(CodePath.TOOL_ERROR, opening -> opening.offering(FUTURE))
+                    .opening(Visit.LAST, opening -> opening.offering(FUTURE))
                     .run(server -> {
                         Exchange opening = server.opened().handshake();
                         server.expect(opening, Faults::silence);
@@ -56,9 +57,9 @@ final class VersionChecks {
                     }),
             check("version.echo", "initialize with a version that the server speaks is answered with that version")
                     .enforces("version.echo")
-                    .opening(CodePath.TOOL_RESULT, opening -> opening)
+                    .at(Check.Stage.REOPENING)
                     .run(server -> {
-                        Exchange opening = server.opened().handshake();
+                        Exchange opening = server.openAgain(UnaryOperator.identity());
                         Revision answer =
                                 agreed(opening).orElseThrow(() -> Halt.skip("The server agreed to no known version."));
                         if (answer != server.revision()) {
@@ -75,7 +76,7 @@ final class VersionChecks {
                     .verifies("version.counter-offer")
                     .in(Era.HANDSHAKE)
                     .opening(
-                            CodePath.ERROR,
+                            Visit.SECOND,
                             opening -> opening.offering(Era.STATELESS.newest().date()))
                     .run(VersionChecks::statelessOffer),
             check("version.unsupported", "A request in an unknown version gets error -32022")

@@ -29,7 +29,7 @@ public final class Exchange {
         /** A response to a request that the server never made. */
         STRAY_RESPONSE,
         INVALID,
-        /** A request whose HTTP headers a check chose, and whose response that check judges. */
+        /** A request that only the check which sent it judges, such as one whose HTTP headers it chose. */
         TRIAL
     }
 
@@ -85,7 +85,7 @@ public final class Exchange {
 
     /** The first reply, whatever id it carries. Until the connection ends, a pairing by likeness can be revised. */
     public Optional<Message> reply() {
-        return replies.stream().findFirst();
+        return replies.isEmpty() ? Optional.empty() : Optional.of(replies.get(0));
     }
 
     public List<Message> replies() {

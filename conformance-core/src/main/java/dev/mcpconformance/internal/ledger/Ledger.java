@@ -54,6 +54,7 @@ public final class Ledger {
     private long sentCount;
     private @Nullable Frame unacknowledged;
     private boolean ignoredValidRequest;
+    private boolean spoiled;
     private boolean closed;
     private long heldBytes;
     private long progress;
@@ -70,6 +71,11 @@ public final class Ledger {
 
     public Exchange sent(Frame frame) {
         return sent(frame, kindOf(frame.json()));
+    }
+
+    /** Enters a message whose outcome only its sender judges. */
+    public Exchange sentOnTrial(Frame frame) {
+        return sent(frame, Exchange.Kind.TRIAL);
     }
 
     /** Enters a request that a check has made, with any message in it, before the transport tells of it. */
@@ -172,7 +178,25 @@ public final class Ledger {
         return id.isValid() ? Exchange.Kind.REQUEST : Exchange.Kind.INVALID;
     }
 
+    /** From here on the server is given what excuses anything, so only a reply with a known id is of interest. */
+    public void spoil(long nanos) {
+        spoiled = true;
+        inputEnded(nanos);
+    }
+
+    public boolean isSpoiled() {
+        return spoiled;
+    }
+
     public void received(Frame frame) {
+        if (spoiled) {
+            frame.messages().stream()
+                    .filter(Message::isReply)
+                    .forEach(reply -> history.withId(reply.id())
+                            .filter(asker -> !asker.isAnswered())
+                            .ifPresent(asker -> pair(asker, reply)));
+            return;
+        }
         observer.received(frame);
         for (Message message : frame.messages()) {
             if (message.isReply()) {

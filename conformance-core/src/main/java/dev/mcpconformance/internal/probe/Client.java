@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,10 @@ import org.jspecify.annotations.Nullable;
 /** The kit as a client of one revision. It keeps a session open, and opens another when the server has died or hung. */
 public final class Client {
     private static final int STRIKES = 2;
+    private static final int PROOF_OF_COPING = 30;
     private static final Duration AFTER_ODD_INPUT = Duration.ofSeconds(2);
+
+    private static final Duration AFTER_A_FENCE = Duration.ofMillis(80);
 
     private final Connector connector;
     private final Scout scout;
@@ -36,6 +40,8 @@ public final class Client {
     private final Map<Class<?>, Object> findings = new HashMap<>();
     private Session session;
     private boolean fresh = true;
+    private int servedTogether;
+    private boolean stumbled;
     private @Nullable Session failedRestart;
 
     /** Takes over a session that the server has accepted. */
@@ -96,18 +102,31 @@ public final class Client {
     }
 
     /** Opens for several checks at once. If that fails, nobody is to blame yet, and the connection is not judged. */
-    public boolean openShared(Opening opening) {
-        if (open(
-                        opening,
-                        Durations.shorter(
-                                connector.openingWait(),
-                                connector.startup().multipliedBy(3).plusSeconds(1)))
-                .isAccepted()) {
+    public boolean openShared(Opening opening, Set<Prelude> prelude) {
+        Duration wait = Durations.shorter(
+                connector.openingWait(), connector.startup().multipliedBy(3).plusSeconds(1));
+        if (openAfter(prelude, opening, wait) || open(opening, wait).isAccepted()) {
             return true;
         }
         sessions.remove(session);
         session.connection().close();
         return false;
+    }
+
+    private boolean openAfter(Set<Prelude> prelude, Opening opening, Duration wait) {
+        if (!prelude.contains(Prelude.DISCOVER) || !scout.otherClients().mayTryPrelude() || failedRestart != null) {
+            return false;
+        }
+        leaveSession();
+        Optional<Session> opened = scout.otherClients().openAfter(prelude, opening, wait);
+        opened.ifPresent(this::goOnIn);
+        return opened.isPresent();
+    }
+
+    private void goOnIn(Session next) {
+        fresh = false;
+        session = next;
+        sessions.add(next);
     }
 
     private Session open(Opening opening, Duration wait) {
@@ -120,13 +139,23 @@ public final class Client {
         fresh = false;
         if (!(sameAsFirst && session.connection().isOpen())) {
             leaveSession();
-            session = new Session(connector, opening);
-            sessions.add(session);
-            if (!session.awaitOpening(wait)) {
-                Session.giveUp(List.of(session.handshake()));
-            }
+            goOnIn(new Session(connector, opening));
+            session.insistOnOpening(wait);
         }
         return session;
+    }
+
+    /** The request of such an opening: one that has been made, else a repeat on this connection, else a new session's. */
+    Exchange openAgain(Opening opening) {
+        Optional<Exchange> made = sessions.stream()
+                .filter(earlier -> earlier.opening().equals(opening) && earlier.hasItsOffer())
+                .map(Session::handshake)
+                .findFirst();
+        if (made.isPresent()) {
+            return made.get();
+        }
+        settle();
+        return session.repeat(opening).orElseGet(() -> open(opening).handshake());
     }
 
     /** Opens a session as another client would, accepted or not, and leaves the current one open. */
@@ -135,9 +164,7 @@ public final class Client {
         connection.watch(watcher);
         Session other = new Session(connector, connection, plainOpening(), Delivery.ONE_WRITE);
         sessions.add(other);
-        if (!other.awaitOpening(connector.openingWait())) {
-            Session.giveUp(List.of(other.handshake()));
-        }
+        other.insistOnOpening(connector.openingWait());
         return other;
     }
 
@@ -229,8 +256,13 @@ public final class Client {
      */
     void awaitOrLeave(Session on, List<Exchange> requests, Duration patience, String blame) {
         boolean odd = requests.stream().allMatch(Exchange::isSilenceTolerable);
+        // A fence that follows at once would take the place of a reply whose id was changed.
+        Duration least = connector.changesIds() ? Durations.longer(patience, quietWindow()) : patience;
         Duration wait =
-                odd || limits().allowsOverdue() ? Durations.shorter(patience, limits().timeout()) : limits().timeout();
+                odd || limits().allowsOverdue() ? Durations.shorter(least, limits().timeout()) : limits().timeout();
+        if (odd) {
+            on.hopeForReplies(blame, requests);
+        }
         if (on.connection().await(requests, wait)) {
             return;
         }
@@ -239,6 +271,7 @@ public final class Client {
         }
         if (survives(on, requests, odd, blame)) {
             on.leaveOverdue(requests);
+            on.listenFor(quietWindow());
         }
     }
 
@@ -251,6 +284,21 @@ public final class Client {
             }
         }
         return request.isAnswered();
+    }
+
+    /** Notes how the server did with requests that were in flight together. */
+    void noteBurst(int size, boolean flawless) {
+        servedTogether += size;
+        stumbled |= !flawless;
+    }
+
+    /** Whether the server has shown that requests need not be sent one at a time to tell which is at fault. */
+    boolean copesWithCompany() {
+        return servedTogether >= PROOF_OF_COPING
+                && !stumbled
+                && strikes.isEmpty()
+                && !connector.changesIds()
+                && limits().allowsOverdue();
     }
 
     private boolean survives(Session on, List<Exchange> open, boolean briefly, String blame) {
@@ -284,8 +332,13 @@ public final class Client {
         }
     }
 
+    Duration quietWindow() {
+        return AFTER_A_FENCE.plus(survey.usualLatency());
+    }
+
     /** Waits for all that is overdue on the current session. */
     public void settle() {
+        survey.tools().finishAside();
         session.settle(Limits.QUIET.plus(survey.usualLatency().multipliedBy(3)));
     }
 
@@ -307,7 +360,7 @@ public final class Client {
 
     public void endSession() {
         try {
-            settle();
+            leaveSession();
         } finally {
             connector.closeConnections();
         }

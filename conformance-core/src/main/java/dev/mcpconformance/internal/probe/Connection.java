@@ -33,7 +33,8 @@ import org.jspecify.annotations.Nullable;
  * and the rules need no locks.
  */
 public final class Connection {
-    private static final Duration TICK = Duration.ofMillis(3);
+    private static final Duration TICK = Duration.ofMillis(10);
+    private static final Duration SHORTEST_TICK = Duration.ofNanos(500_000);
     private static final Duration AFTER_THE_KILL = Duration.ofSeconds(3);
     /** How long a request still waits once its id has come back on another POST, in case that was only a changed id. */
     private static final Duration AFTER_STRAYING = Duration.ofSeconds(2);
@@ -62,6 +63,7 @@ public final class Connection {
     private boolean sawMessage;
     private boolean sawReply;
     private boolean busy;
+
     private boolean closed;
     private boolean judged;
     private Event.@Nullable Ended ending;
@@ -87,6 +89,17 @@ public final class Connection {
         return exchanges;
     }
 
+    Exchange sendOnTrial(Frame frame) {
+        Exchange trial = ledger.sentOnTrial(frame.now());
+        transport.send(List.of(trial.sent()), Delivery.ONE_WRITE);
+        return trial;
+    }
+
+    /** From here on only trials are sent, and nothing that the server does is held against it. */
+    void spoil() {
+        ledger.spoil(System.nanoTime());
+    }
+
     HttpExchange send(HttpRequest request) {
         HttpExchange http = ledger.sent(request, System.nanoTime());
         overHttp().orElseThrow().send(request);
@@ -107,7 +120,7 @@ public final class Connection {
         Duration deadline = Durations.longer(connector.deadline(), silence.multipliedBy(2));
         long lastReply = System.nanoTime();
         long lastProgress = lastReply;
-        for (long progress = ledger.progress(); ; pump()) {
+        for (long progress = ledger.progress(); ; pump(silence)) {
             if (open.removeIf(Exchange::isAnswered)) {
                 lastReply = System.nanoTime();
             }
@@ -183,7 +196,7 @@ public final class Connection {
     void waitUntil(BooleanSupplier condition, Duration most) {
         long start = System.nanoTime();
         while (!condition.getAsBoolean() && isAlive() && !hasPassed(most, start)) {
-            pump();
+            pump(most.minus(Durations.since(start)));
         }
     }
 
@@ -195,11 +208,12 @@ public final class Connection {
         return clock - Math.max(since, pausedUntil) >= time.toNanos();
     }
 
-    private void pump() {
+    /** Takes in one event, if it comes in this time or within a tick. */
+    private void pump(Duration most) {
         long before = System.nanoTime();
         Event event;
         try {
-            event = inbox.poll(TICK);
+            event = inbox.poll(most.compareTo(TICK) < 0 ? Durations.longer(most, SHORTEST_TICK) : TICK);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new UncheckedIOException("The run was interrupted.", new InterruptedIOException());
@@ -277,6 +291,10 @@ public final class Connection {
     }
 
     boolean isOpen() {
+        return takesTrials() && !ledger.isSpoiled();
+    }
+
+    boolean takesTrials() {
         return isAlive() && !closed && overflow == null;
     }
 

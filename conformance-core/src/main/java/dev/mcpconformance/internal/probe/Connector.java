@@ -29,6 +29,9 @@ public final class Connector implements AutoCloseable {
 
     private static final Duration AFTER_PROOF = Duration.ofSeconds(1);
 
+    private static final Duration SHORTEST_SILENCE = Duration.ofMillis(500);
+    private static final Duration LONGEST_SILENCE = Duration.ofMillis(1200);
+
     private final Site site;
     private final Limits limits;
 
@@ -156,6 +159,13 @@ public final class Connector implements AutoCloseable {
                     "--timeout");
         }
         return missed;
+    }
+
+    /** How long to listen for a late reply to a notification. A server that starts quickly leaves the run more time for it. */
+    Duration silenceWindow() {
+        return limits.silenceWindow()
+                .orElse(Durations.longer(
+                        SHORTEST_SILENCE, LONGEST_SILENCE.minus(startup().multipliedBy(2))));
     }
 
     /** How long a correct server may take to exit. A slow start suggests a loaded machine. */

@@ -2,15 +2,18 @@ package dev.mcpconformance.internal.probe;
 
 import dev.mcpconformance.internal.wire.WireLimits;
 import java.time.Duration;
+import java.util.Optional;
 
 /**
  * How long the kit waits, and how much it takes.
  *
  * @param timeout the longest time without progress
+ * @param silenceWindow how long to listen for a late reply to a notification; empty to go by how fast the server starts
  */
 public record Limits(
         Duration timeout,
         Duration startupTimeout,
+        Optional<Duration> silenceWindow,
         int maxInFlight,
         WireLimits wire,
         int pages,

@@ -23,6 +23,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
  * What one check talks through. It sends, waits and reports.
@@ -31,9 +32,6 @@ import java.util.function.Supplier;
  * the {@code expect} methods return at once and report then.
  */
 public final class Probe {
-    /** How long a connection stays open after a notification, to catch a late reply. Other checks run meanwhile. */
-    private static final Duration LATE_REPLY_WINDOW = Duration.ofSeconds(1);
-
     private static final Duration BUDGET = Duration.ofSeconds(1);
     private static final String WRONG_REQUESTS = "requests with wrong params";
 
@@ -93,6 +91,15 @@ public final class Probe {
 
     public boolean isSafe(String blame) {
         return !client.isStruckOut(blame);
+    }
+
+    /** Tells of a burst, and whether each of its requests got its own id and its own answer. */
+    public void noteBurst(int size, boolean flawless) {
+        client.noteBurst(size, flawless);
+    }
+
+    public boolean copesWithCompany() {
+        return client.copesWithCompany();
     }
 
     public void requireCapability(String capability) {
@@ -187,14 +194,29 @@ public final class Probe {
         Connection connection = opened().connection();
         connection.closeInput();
         boolean dropped = !connection.await(request, BUDGET) && !connection.isAlive();
-        connection.close();
+        connection.stop();
         return Optional.of(request).filter(lost -> dropped);
     }
 
-    /** Ends the session, and opens as a client of an older revision. */
-    public OlderClient visitAsOlderClient(boolean withByteOrderMark) {
-        client.endSession();
-        return client.scout().visitAsOlderClient(withByteOrderMark);
+    /** Returns the request of an opening that is changed in this way. The session may end. */
+    public Exchange openAgain(UnaryOperator<Opening> change) {
+        return client.openAgain(change.apply(client.plainOpening()));
+    }
+
+    /** What came of falling back from an opening {@code server/discover}; empty if the server accepts that. */
+    public Optional<OtherClients.EraProbe> fallBackFromDiscover() {
+        return client.scout().otherClients().fallback(client::leaveSession);
+    }
+
+    /** A first message that followed a byte-order mark. The session may end. */
+    public Exchange openWithByteOrderMark() {
+        return client.scout().otherClients().markedMessage(client::leaveSession);
+    }
+
+    /** Ends the session. Returns the {@code initialize} of an older client, if the server read it. */
+    public Optional<Exchange> openAsOlderClient() {
+        client.settle();
+        return client.scout().otherClients().olderOpening(opened(), client::leaveSession);
     }
 
     /** How a server of the stateless era alone refused {@code initialize}, if it was sent one. */
@@ -226,11 +248,11 @@ public final class Probe {
 
     /** Waits for a slow call. Only one that the user named may be silent for much longer than the timeout. */
     public boolean awaitSlow(Exchange request) {
-        boolean named = survey().tools().namedSlow().isPresent();
+        boolean named = survey().tools().hasNamedSlow();
         return client.awaitFully(
                 opened(),
                 request,
-                named ? limits().deadline() : limits().timeout().plus(ToolSurvey.BUDGET));
+                named ? limits().deadline() : limits().timeout().plus(ToolBudget.PER_CALL));
     }
 
     /** Waits this long at most, and draws no conclusion. */
@@ -271,11 +293,11 @@ public final class Probe {
 
     /** These notifications draw no reply, however late, and the server goes on serving. */
     public void expectSilence(List<Exchange> notifications, Verdict ifItStops) {
-        opened().listenFor(LATE_REPLY_WINDOW);
+        opened().listenForLateReplies();
         expectSilenceBriefly(notifications, ifItStops);
     }
 
-    /** The same on a connection that would otherwise close soon, where it adds only a quiet window. */
+    /** The same with only a quiet window, where a longer one would hold up the run and other checks have had one. */
     public void expectSilenceBriefly(List<Exchange> notifications, Verdict ifItStops) {
         notifications.forEach(notification -> expect(notification, Faults::answeredNotification));
         listenBriefly();
@@ -298,7 +320,17 @@ public final class Probe {
 
     /** Keeps the connection open for a quiet window, which checks share. */
     public void listenBriefly() {
-        opened().listenFor(Limits.QUIET);
+        opened().listenFor(quietWindow());
+    }
+
+    /** Long enough for what the server would write along with the reply to a fence. */
+    public Duration quietWindow() {
+        return client.quietWindow();
+    }
+
+    /** Gives the refusal of this input longer than a quiet window, if the server turns out to refuse any. */
+    public void hopeForRefusal(Exchange input) {
+        opened().hopeForReplies("refusals", List.of(input));
     }
 
     public void pauseReading(Duration pause) {
@@ -314,14 +346,8 @@ public final class Probe {
         Connection connection = session().connection();
         Duration grace = client.connector().exitGrace();
         boolean exited = connection.endInput(grace);
-        connection.close();
+        connection.stop();
         return exited ? Optional.empty() : Optional.of(grace);
-    }
-
-    /** Ends the session, and opens another as a client of both eras does. */
-    public Scout.EraProbe probeEra() {
-        client.leaveSession();
-        return client.scout().probeEra();
     }
 
     /** The current session, for requests whose HTTP headers the check chooses. */

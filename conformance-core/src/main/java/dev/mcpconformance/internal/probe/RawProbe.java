@@ -3,14 +3,12 @@ package dev.mcpconformance.internal.probe;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Message;
-import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Set;
 
 /** What a user's own test talks through. It stays on one session, and sends nothing of its own but fences. */
 public final class RawProbe {
-    private static final Duration LATE_REPLY_WINDOW = Duration.ofSeconds(1);
 
     private final Client client;
     private final Session session;
@@ -31,7 +29,7 @@ public final class RawProbe {
         if (exchange.kind() == Exchange.Kind.REQUEST) {
             unawaited.add(exchange);
         } else {
-            session.listenFor(LATE_REPLY_WINDOW);
+            session.listenForLateReplies();
         }
         return exchange;
     }
@@ -48,7 +46,7 @@ public final class RawProbe {
     public Exchange awaitSilence(Exchange exchange) {
         unawaited.remove(exchange);
         Exchange fence = client.fence(session, false);
-        session.connection().waitUntil(exchange::isAnswered, LATE_REPLY_WINDOW);
+        session.connection().waitUntil(exchange::isAnswered, client.connector().silenceWindow());
         return fence;
     }
 

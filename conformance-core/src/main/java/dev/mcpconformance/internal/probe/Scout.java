@@ -28,24 +28,22 @@ public final class Scout {
     private static final Set<Integer> NOT_ABOUT_THE_ID =
             Set.of(ErrorCode.METHOD_NOT_FOUND, ErrorCode.INVALID_PARAMS, ErrorCode.UNSUPPORTED_VERSION);
 
-    /**
-     * An opening {@code server/discover} to a server that is known to answer {@code initialize}.
-     *
-     * @param fallback the {@code initialize} that followed if the server lacks the stateless era
-     */
-    public record EraProbe(Session session, Optional<Exchange> fallback) {}
-
     private final Connector connector;
+    private final OtherClients otherClients;
     private List<Id> candidates = List.of(Opening.LARGE_ID, Id.of(1), Id.of("a"));
     private boolean silent;
     private boolean wantsContentLength;
-    private @Nullable EraProbe eraProbe;
-    private @Nullable OlderClient olderClient;
+
     private @Nullable Exchange refusedInitialize;
     private boolean acceptedInitialize;
 
     public Scout(Connector connector) {
         this.connector = connector;
+        this.otherClients = new OtherClients(connector, this);
+    }
+
+    public OtherClients otherClients() {
+        return otherClients;
     }
 
     /** Returns the first opening that was accepted, or else the one that tells most. */
@@ -86,7 +84,7 @@ public final class Scout {
                 .isPresent();
     }
 
-    private Session knock(Opening opening) {
+    Session knock(Opening opening) {
         Session session = new Session(connector, opening);
         Duration whole = connector.openingWait();
         Duration alone = connector.hasAnswered()
@@ -169,34 +167,6 @@ public final class Scout {
         return Optional.empty();
     }
 
-    /** Asks once, as a client of both eras does. An accepted session stays open. */
-    public EraProbe probeEra() {
-        if (eraProbe == null) {
-            eraProbe = discoverThenFallBack();
-        }
-        return eraProbe;
-    }
-
-    private EraProbe discoverThenFallBack() {
-        Opening discover = Opening.plain(Era.STATELESS.newest(), workingId());
-        Session session = new Session(connector, discover);
-        session.awaitOpening(connector.startup().multipliedBy(2).plus(Limits.QUIET));
-        if (session.isAccepted()) {
-            return new EraProbe(session, Optional.empty());
-        }
-        Connection connection = session.connection();
-        Exchange fallback = connection.send(Opening.plain(Era.HANDSHAKE.newest(), session.plainId(takesOnlyStrings()))
-                .frame());
-        connection.await(fallback, connector.openingWait());
-        connection.await(session.handshake(), Limits.QUIET.multipliedBy(2));
-        Session.giveUp(List.of(fallback));
-        if (session.isAccepted()) {
-            return new EraProbe(knock(discover), Optional.empty());
-        }
-        connection.close();
-        return new EraProbe(session, Optional.of(fallback));
-    }
-
     private void noteInitialize(Session session) {
         if (session.opening().revision().era() == Era.HANDSHAKE) {
             acceptedInitialize |= session.isAccepted();
@@ -209,17 +179,6 @@ public final class Scout {
     /** The refusal of a server that has accepted no {@code initialize}. */
     Optional<Exchange> refusedInitialize() {
         return Optional.ofNullable(refusedInitialize).filter(refusal -> !acceptedInitialize);
-    }
-
-    /** An earlier visit serves if it shows what is asked. */
-    OlderClient visitAsOlderClient(boolean withMark) {
-        if (olderClient == null
-                || (withMark
-                        ? olderClient.marked().isEmpty()
-                        : olderClient.answered().isEmpty())) {
-            olderClient = OlderClient.visit(connector, takesOnlyStrings(), withMark);
-        }
-        return olderClient;
     }
 
     Id workingId() {

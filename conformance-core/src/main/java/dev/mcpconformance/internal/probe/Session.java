@@ -8,6 +8,7 @@ import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.MetaKey;
 import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.transport.Delivery;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Id;
@@ -15,8 +16,10 @@ import dev.mcpconformance.internal.wire.Json;
 import dev.mcpconformance.internal.wire.Message;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -34,11 +37,14 @@ public final class Session {
     private final Exchange handshake;
     private final Set<Id> spentIds = new HashSet<>();
     private final List<Exchange> overdue = new ArrayList<>();
+    private final Map<String, List<Exchange>> doubtful = new HashMap<>();
     private @Nullable Exchange initialized;
     private @Nullable Exchange earlyRequest;
     private int nextPlainId = FIRST_PLAIN_ID;
     private int nextProgressToken = 1;
     private long listenUntil = System.nanoTime();
+
+    private boolean listensForLateReplies;
 
     Session(Connector connector, Opening opening) {
         this(connector, opening, Delivery.ONE_WRITE);
@@ -49,10 +55,23 @@ public final class Session {
     }
 
     Session(Connector connector, Connection connection, Opening opening, Delivery delivery) {
+        this(
+                connector,
+                connection,
+                opening,
+                connection.send(List.of(opening.frame()), delivery).get(0));
+    }
+
+    /** One whose opening no rule judges. */
+    static Session onTrial(Connector connector, Connection connection, Opening opening) {
+        return new Session(connector, connection, opening, connection.sendOnTrial(opening.frame()));
+    }
+
+    private Session(Connector connector, Connection connection, Opening opening, Exchange handshake) {
         this.connector = connector;
         this.connection = connection;
         this.opening = opening;
-        this.handshake = connection.send(List.of(opening.frame()), delivery).get(0);
+        this.handshake = handshake;
         spentIds.add(opening.id());
     }
 
@@ -69,6 +88,37 @@ public final class Session {
             initialized = notify("notifications/initialized", Json.object());
         }
         return true;
+    }
+
+    /** The same, and silence then counts against the server. */
+    void insistOnOpening(Duration wait) {
+        awaitOpening(wait);
+        giveUp(List.of(handshake));
+    }
+
+    /**
+     * Opens again on this connection, to save a start. A server may do anything with that, so the request is returned
+     * only if it was accepted, with its id, in the version that it offers.
+     */
+    Optional<Exchange> repeat(Opening again) {
+        if (connector.transport() != TransportKind.STDIO
+                || connector.changesIds()
+                || !isAccepted()
+                || !connection.takesTrials()
+                || !spentIds.add(again.id())) {
+            return Optional.empty();
+        }
+        connection.spoil();
+        Session trial = onTrial(connector, connection, again.withCapabilities(opening.capabilities()));
+        connection.waitUntil(trial.handshake::isAnswered, Limits.QUIET);
+        return Optional.of(trial).filter(Session::hasItsOffer).map(Session::handshake);
+    }
+
+    /** Whether the server accepted the very version that was offered. */
+    boolean hasItsOffer() {
+        return isAccepted()
+                && (opening.revision().era() == Era.STATELESS
+                        || handshake.result().path("protocolVersion").asText().equals(opening.version()));
     }
 
     /** A server may hold the request until the handshake ends, so the wait is short. */
@@ -193,13 +243,24 @@ public final class Session {
         requests.stream().filter(request -> !request.isAnswered()).forEach(overdue::add);
     }
 
+    /** Notes input that a server may leave unanswered. It is waited for only if the server answers others of its kind. */
+    void hopeForReplies(String kind, List<Exchange> inputs) {
+        doubtful.computeIfAbsent(kind, first -> new ArrayList<>()).addAll(inputs);
+    }
+
+    /** Keeps the connection open for a silence window, in which other checks run. */
+    void listenForLateReplies() {
+        listensForLateReplies = true;
+        listenFor(connector.silenceWindow());
+    }
+
     /** Keeps the connection open for at least this long, so that a late reply is seen. */
     void listenFor(Duration time) {
         listenUntil = Math.max(listenUntil, System.nanoTime() + time.toNanos());
     }
 
     boolean awaitsValidInput() {
-        return listenUntil - System.nanoTime() > Limits.QUIET.toNanos()
+        return listensForLateReplies
                 || overdue.stream().anyMatch(request -> !request.isAnswered() && !request.isSilenceTolerable());
     }
 
@@ -215,12 +276,25 @@ public final class Session {
             return;
         }
         overdue.removeIf(Exchange::isAnswered);
-        Duration wait = overdue.stream().allMatch(Exchange::isSilenceTolerable) ? shortWait : connector.overdueWait();
         List<Exchange> waitedFor = List.copyOf(overdue);
         overdue.clear();
-        connection.await(waitedFor, wait);
+        connection.await(
+                waitedFor,
+                waitedFor.stream().allMatch(Exchange::isSilenceTolerable) ? Duration.ZERO : connector.overdueWait());
         giveUp(waitedFor);
+        doubtful.values().forEach(inputs -> awaitTheRest(inputs, shortWait));
+        doubtful.clear();
+        listensForLateReplies = false;
         connection.waitUntil(() -> !connection.canReceive(), Duration.ofNanos(listenUntil - System.nanoTime()));
+    }
+
+    private void awaitTheRest(List<Exchange> inputs, Duration wait) {
+        if (inputs.stream().anyMatch(Exchange::isAnswered)) {
+            Duration spent =
+                    Durations.since(inputs.get(inputs.size() - 1).sent().nanos());
+            connection.waitUntil(
+                    () -> inputs.stream().allMatch(input -> input.isAnswered() || input.isCutOff()), wait.minus(spent));
+        }
     }
 
     static void giveUp(List<Exchange> requests) {

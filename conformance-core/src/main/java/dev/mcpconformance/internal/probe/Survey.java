@@ -92,7 +92,7 @@ public final class Survey {
                 preferCheap(samples().stream()
                         .filter(candidate -> !candidate.question().marker().isEmpty())
                         .toList());
-            case TOOL_RESULT -> preferCheap(toolSurvey.succeeded());
+            case TOOL_RESULT -> preferCheap(toolSurvey.succeededSoFar());
             case TOOL_ERROR -> preferCheap(toolSurvey.unknownToolCalls());
         };
         Sample found = sample.orElseThrow(

@@ -7,10 +7,8 @@ import com.fasterxml.jackson.databind.node.BooleanNode;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.result.Finding;
-import dev.mcpconformance.internal.spec.ErrorCode;
 import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.Json;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -23,19 +21,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds tool calls that succeed: those that the user named, and those that the server declares safe. */
 public final class ToolSurvey {
-    static final Duration BUDGET = Duration.ofSeconds(1);
+
     private static final int MOST_TOOLS = 16;
-    private static final int MOST_OUTLASTING = 2;
+
     private static final int VARIANTS = 4;
+
+    /** A tool whose first call runs while other checks do. */
+    private record Aside(JsonNode tool, ToolBudget.Call call) {}
 
     private final Client client;
     private final Survey survey;
     private final ToolPolicy policy;
+    private final ToolBudget budget;
     private final List<Sample> succeeded = new ArrayList<>();
     private final List<Finding> problems = new ArrayList<>();
-    private @Nullable Question outlasting;
-    private @Nullable Exchange refusedForHeaders;
-    private int outlasted;
+    private @Nullable Aside aside;
     private int markers;
     private boolean started;
     private boolean triedUnknown;
@@ -44,10 +44,26 @@ public final class ToolSurvey {
         this.client = client;
         this.survey = survey;
         this.policy = policy;
+        this.budget = new ToolBudget(client, survey);
     }
 
     /** Named tools come first. A tool has several samples if its arguments could be varied. */
     public List<Sample> succeeded() {
+        begin();
+        finishAside();
+        return List.copyOf(succeeded);
+    }
+
+    /** The same without waiting for a slow call, which may then be missing. */
+    public List<Sample> succeededSoFar() {
+        begin();
+        if (aside != null && aside.call().isOver()) {
+            finishAside();
+        }
+        return List.copyOf(succeeded);
+    }
+
+    private void begin() {
         if (!started) {
             started = true;
             policy.named().forEach(this::tryNamed);
@@ -59,7 +75,6 @@ public final class ToolSurvey {
                         .forEach(this::tryUnasked);
             }
         }
-        return List.copyOf(succeeded);
     }
 
     public List<Sample> unknownToolCalls() {
@@ -71,6 +86,10 @@ public final class ToolSurvey {
         return survey.samplesOf(Question::isToolCall);
     }
 
+    boolean hasNamedSlow() {
+        return policy.slow().isPresent();
+    }
+
     /** The call that the user named as slow. */
     public Optional<Question> namedSlow() {
         return policy.slow().flatMap(slow -> definition(slow).map(tool -> question(slow, tool)));
@@ -79,13 +98,13 @@ public final class ToolSurvey {
     /** A safe call that outlasted the budget, and left the server able to answer others. */
     public Optional<Question> outlasting() {
         succeeded();
-        return Optional.ofNullable(outlasting);
+        return budget.outlasting();
     }
 
     /** A call that was refused for its HTTP headers, though they were as its schema asks. */
     public Optional<Exchange> refusedForHeaders() {
         succeeded();
-        return Optional.ofNullable(refusedForHeaders);
+        return budget.refusedForHeaders();
     }
 
     public boolean isNamed(Sample sample) {
@@ -227,13 +246,33 @@ public final class ToolSurvey {
     }
 
     private void tryUnasked(JsonNode tool) {
-        Question question = derived(tool, 0);
-        Optional<Sample> sample = callWithinBudget(question);
+        budget.start(derived(tool, 0)).ifPresent(call -> {
+            Optional<Sample> quick = succeeded.stream().filter(Sample::isCheap).findFirst();
+            if (aside == null && quick.isPresent() && budget.canRunAside(call, quick.get())) {
+                aside = new Aside(tool, call);
+            } else {
+                finishUnasked(tool, call);
+            }
+        });
+    }
+
+    /** Waits out the budget of the call that was left running, unless its session has ended. */
+    void finishAside() {
+        Aside left = aside;
+        aside = null;
+        if (left != null && left.call().session().connection().isOpen()) {
+            finishUnasked(left.tool(), left.call());
+        }
+    }
+
+    private void finishUnasked(JsonNode tool, ToolBudget.Call call) {
+        Question question = call.question();
+        Optional<Sample> sample = budget.finish(call);
         if (sample.filter(first ->
-                        first.isSlow() && !first.isLarge() && first.latency().compareTo(BUDGET) < 0)
+                        first.isSlow() && !first.isLarge() && first.latency().compareTo(ToolBudget.PER_CALL) < 0)
                 .isPresent()) {
             // The first call may have paid for loading the tool.
-            sample = callWithinBudget(question);
+            sample = budget.call(question);
         }
         sample.ifPresent(succeeded::add);
         if (sample.filter(Sample::isCheap).isPresent()) {
@@ -245,49 +284,11 @@ public final class ToolSurvey {
         for (int variant = 1; variant < VARIANTS; variant++) {
             Question question = derived(tool, variant);
             Optional<Sample> sample =
-                    question.params().equals(first.params()) ? Optional.empty() : callWithinBudget(question);
+                    question.params().equals(first.params()) ? Optional.empty() : budget.call(question);
             if (sample.isEmpty()) {
                 return;
             }
             succeeded.add(sample.get());
-        }
-    }
-
-    /** An error for derived arguments is no fault, and neither is a call that takes long. */
-    private Optional<Sample> callWithinBudget(Question question) {
-        if (outlasted >= MOST_OUTLASTING || client.isStruckOut(question.method())) {
-            return Optional.empty();
-        }
-        Session session = client.session();
-        Connection connection = session.connection();
-        Exchange call = session.send(question, client.plainId());
-        Duration budget = BUDGET.plus(survey.usualLatency().multipliedBy(2));
-        connection.waitUntil(() -> call.isAnswered() || call.isCutOff() || connection.hasOrphanFor(call), budget);
-        if (!connection.await(call, Duration.ZERO) && !(call.isCutOff() && connection.isAlive())) {
-            giveUpOn(question, call, session, budget);
-        }
-        if (call.reply()
-                .filter(reply -> reply.hasErrorCode(ErrorCode.HEADER_MISMATCH))
-                .isPresent()) {
-            refusedForHeaders = call;
-        }
-        return Sample.of(question, call).filter(Sample::isSuccess);
-    }
-
-    private void giveUpOn(Question question, Exchange call, Session session, Duration budget) {
-        if (!session.connection().isAlive()) {
-            client.abandon(session, question.method());
-            return;
-        }
-        outlasted++;
-        session.cancel(call);
-        Exchange next = session.send(
-                survey.fenceQuestion(), session.plainId(client.scout().takesOnlyStrings()));
-        if (!session.connection().await(next, budget)) {
-            // The call blocks the whole server, which is allowed.
-            session.connection().close();
-        } else if (outlasting == null && !call.isSuccess()) {
-            outlasting = question;
         }
     }
 }

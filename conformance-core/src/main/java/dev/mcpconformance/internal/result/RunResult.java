@@ -55,4 +55,11 @@ public record RunResult(
         }
         return count(Verdict.FAIL) > 0 ? 1 : 0;
     }
+
+    /** Whether the one result says why there was nothing to talk to, as with a missing binary or a refused connection. */
+    public boolean neverReachedTheServer() {
+        return server.revisions().isEmpty()
+                && results.size() == 1
+                && results.get(0).evidence().isEmpty();
+    }
 }

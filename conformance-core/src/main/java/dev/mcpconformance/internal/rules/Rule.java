@@ -4,9 +4,8 @@ import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.result.CheckInfo;
+import dev.mcpconformance.internal.result.Description;
 import dev.mcpconformance.internal.result.Finding;
-import dev.mcpconformance.internal.spec.Revision;
-import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.Optional;
@@ -23,42 +22,20 @@ import java.util.function.Predicate;
  */
 public record Rule(CheckInfo info, Function<Bench, Observer> observer, String feeders, String whenUnseen) {
     static Builder rule(String id, String title) {
-        return new Builder(CheckInfo.of(id, title));
+        return new Builder(id, title);
     }
 
     /** Describes a rule, and ends with what it looks at. */
-    static final class Builder {
-        private CheckInfo info;
+    static final class Builder extends Description<Builder> {
         private String feeders = "";
         private String whenUnseen = "The server sent nothing that this rule judges.";
 
-        private Builder(CheckInfo info) {
-            this.info = info;
+        private Builder(String id, String title) {
+            super(id, title);
         }
 
-        Builder detail(String detail) {
-            info = info.withDetail(detail);
-            return this;
-        }
-
-        Builder verifies(String... requirements) {
-            info = info.withRequirements(requirements);
-            return this;
-        }
-
-        Builder in(Predicate<Revision> revisions) {
-            info = info.withRevisions(revisions);
-            return this;
-        }
-
-        Builder over(TransportKind... transports) {
-            info = info.withTransports(transports);
-            return this;
-        }
-
-        /** Verifies these requirements, in just the revisions that have one of them. */
-        Builder enforces(String... requirements) {
-            info = info.enforcing(requirements);
+        @Override
+        protected Builder self() {
             return this;
         }
 
@@ -73,7 +50,7 @@ public record Rule(CheckInfo info, Function<Bench, Observer> observer, String fe
         }
 
         Rule observes(Function<Bench, Observer> observer) {
-            return new Rule(info, observer, feeders, whenUnseen);
+            return new Rule(info(), observer, feeders, whenUnseen);
         }
 
         Rule onFrames(BiConsumer<Frame, Bench> judge) {

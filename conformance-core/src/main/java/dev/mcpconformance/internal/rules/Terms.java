@@ -11,6 +11,7 @@ import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -21,6 +22,10 @@ final class Terms implements Observer {
     private static final int REMEMBERED_REQUESTS = 64;
 
     private final Deque<Exchange> recent = new ArrayDeque<>();
+
+    /** Forgotten as soon as possible, so that large replies are not kept. */
+    private final List<Exchange> answeredAtLength = new ArrayList<>();
+
     private @Nullable Revision revision;
     private @Nullable JsonNode serverCapabilities;
     private @Nullable JsonNode clientCapabilities;
@@ -29,7 +34,7 @@ final class Terms implements Observer {
     @Override
     public void sent(Exchange exchange) {
         clientSentBatch |= exchange.sent().json().isArray();
-        if (revision == null) {
+        if (revision == null && exchange.kind() != Exchange.Kind.TRIAL) {
             revision = Revision.of(exchange.params()
                             .path("_meta")
                             .path(MetaKey.PROTOCOL_VERSION)
@@ -40,11 +45,17 @@ final class Terms implements Observer {
             clientCapabilities = exchange.params().path("capabilities");
         }
         recent.addFirst(exchange);
-        recent.removeIf(earlier -> earlier.reply()
-                .filter(reply -> reply.frame().size() > Exchange.ORDINARY_SIZE)
-                .isPresent());
+        answeredAtLength.forEach(recent::remove);
+        answeredAtLength.clear();
         if (recent.size() > REMEMBERED_REQUESTS) {
             recent.removeLast();
+        }
+    }
+
+    @Override
+    public void paired(Exchange exchange, Message reply) {
+        if (reply.frame().size() > Exchange.ORDINARY_SIZE) {
+            answeredAtLength.add(exchange);
         }
     }
 

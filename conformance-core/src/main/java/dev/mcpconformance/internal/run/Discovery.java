@@ -2,6 +2,7 @@ package dev.mcpconformance.internal.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.mcpconformance.internal.probe.OtherClients;
 import dev.mcpconformance.internal.probe.Scout;
 import dev.mcpconformance.internal.probe.Session;
 import dev.mcpconformance.internal.spec.Era;
@@ -67,11 +68,13 @@ final class Discovery {
 
     private void offer(Revision offer) {
         boolean asksInPassing = offer.era() == Era.STATELESS && !spoken.isEmpty();
-        Session session = asksInPassing ? scout.probeEra().session() : scout.greet(offer);
+        Optional<OtherClients.EraProbe> inPassing =
+                asksInPassing ? Optional.of(scout.otherClients().probeEra()) : Optional.empty();
+        Session session = inPassing.map(OtherClients.EraProbe::session).orElseGet(() -> scout.greet(offer));
         if (settings.revisions() instanceof RevisionChoice.Newest && refusesTheVersion(session)) {
             session = scout.olderThan(offer).map(scout::greet).orElse(session);
         }
-        boolean opened = asksInPassing ? session.isAccepted() : session.isUsable();
+        boolean opened = inPassing.map(probe -> probe.fallback().isEmpty()).orElse(session.isUsable());
         if (!opened || (isNamed() && session.revision() != offer)) {
             session.end();
             unopened.add(session);

@@ -22,6 +22,7 @@ public enum Option {
     NO_AUTO_TOOLS((settings, text) -> settings.autoTools(!isOn(text))),
     TIMEOUT((settings, text) -> settings.timeout(Durations.parse(text))),
     STARTUP_TIMEOUT((settings, text) -> settings.startupTimeout(Durations.parse(text))),
+    SILENCE_WINDOW((settings, text) -> settings.silenceWindow(Durations.parse(text))),
     MAX_IN_FLIGHT((settings, text) -> settings.maxInFlight(count(text))),
     MAX_MESSAGE((settings, text) -> settings.maxMessage(bytes(text))),
     MAX_NESTING((settings, text) -> settings.maxNesting(count(text))),

@@ -2,10 +2,11 @@ package dev.mcpconformance.internal.run;
 
 import dev.mcpconformance.internal.checks.Check;
 import dev.mcpconformance.internal.checks.Checks;
+import dev.mcpconformance.internal.checks.Visit;
 import dev.mcpconformance.internal.probe.Client;
-import dev.mcpconformance.internal.probe.CodePath;
 import dev.mcpconformance.internal.probe.Halt;
 import dev.mcpconformance.internal.probe.Opening;
+import dev.mcpconformance.internal.probe.Prelude;
 import dev.mcpconformance.internal.probe.Probe;
 import dev.mcpconformance.internal.result.CheckInfo;
 import dev.mcpconformance.internal.result.Durations;
@@ -16,7 +17,9 @@ import dev.mcpconformance.internal.rules.Rules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 
 /** Runs the checks of one revision: visit by visit, each on a connection of its own, and within a visit stage by stage. */
 final class Plan {
@@ -61,7 +64,7 @@ final class Plan {
     }
 
     List<Outcome> run() {
-        for (CodePath visit : CodePath.values()) {
+        for (Visit visit : Visit.values()) {
             List<Task> ofVisit =
                     tasks.stream().filter(task -> task.step().visit() == visit).toList();
             if (!ofVisit.isEmpty()) {
@@ -86,7 +89,11 @@ final class Plan {
                     .filter(task -> task.step().stage() == stage)
                     .toList();
             if (stage == Check.Stage.OPENING) {
-                open(ofStage);
+                open(
+                        ofStage,
+                        ofVisit.stream()
+                                .flatMap(task -> task.step().prelude().stream())
+                                .collect(Collectors.toSet()));
                 continue;
             }
             if (stage.mayUpset() && !ofStage.isEmpty()) {
@@ -99,12 +106,12 @@ final class Plan {
     }
 
     /** Checks share one opening, and get one each only if the server does not accept it. */
-    private void open(List<Task> openers) {
+    private void open(List<Task> openers, Set<Prelude> prelude) {
         AtomicBoolean shared = new AtomicBoolean();
         if (openers.size() > 1 && mishaps.size() < MOST_MISHAPS) {
             recorder.attributeTo(
                     client.revision(), openers.stream().map(Task::check).toList());
-            guarded(betweenChecks, () -> shared.set(client.openShared(opening(openers))));
+            guarded(betweenChecks, () -> shared.set(client.openShared(opening(openers), prelude)));
         }
         for (Task task : openers) {
             perform(task, shared.get() ? () -> {} : () -> client.open(opening(List.of(task))));

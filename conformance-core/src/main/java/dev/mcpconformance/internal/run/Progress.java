@@ -11,6 +11,9 @@ public interface Progress {
     /** A check takes a step, with so many of the revision's steps done. */
     default void step(Revision revision, CheckInfo check, int done, int total) {}
 
+    /** The run mostly waits for the server from here on, so other work costs it least now. Not every run gets this far. */
+    default void hasTimeToSpare() {}
+
     default boolean wantsFrames() {
         return false;
     }

@@ -28,6 +28,9 @@ import java.util.concurrent.CopyOnWriteArraySet;
 
 /** Runs the kit on one server, from first contact to results. */
 public final class Runner {
+    /** While the server starts for the second, the kit is busy judging the first. */
+    private static final int FIRST_IDLE_CONNECTION = 3;
+
     private final Target target;
     private final Settings settings;
     private final Recorder recorder;
@@ -39,6 +42,7 @@ public final class Runner {
     private final Set<String> notes = new CopyOnWriteArraySet<>();
 
     private final Set<Revision> tested = EnumSet.noneOf(Revision.class);
+    private int connections;
     private JsonNode serverInfo = MissingNode.getInstance();
 
     private Runner(Target target, Settings settings, Progress progress) {
@@ -51,6 +55,9 @@ public final class Runner {
     }
 
     private Judge judge() {
+        if (++connections == FIRST_IDLE_CONNECTION) {
+            recorder.progress().hasTimeToSpare();
+        }
         return new Judge(Rules.ALL, recorder);
     }
 

@@ -48,6 +48,7 @@ public record Settings(
         private boolean autoTools = true;
         private Duration timeout = Duration.ofSeconds(10);
         private Duration startupTimeout = Duration.ofSeconds(60);
+        private Optional<Duration> silenceWindow = Optional.empty();
         private int maxInFlight = Integer.MAX_VALUE;
         private int maxMessage = WireLimits.DEFAULT.messageBytes();
         private int maxNesting = WireLimits.DEFAULT.nesting();
@@ -92,6 +93,10 @@ public record Settings(
 
         public void startupTimeout(Duration time) {
             startupTimeout = sensible(time, "The start-up timeout");
+        }
+
+        public void silenceWindow(Duration time) {
+            silenceWindow = Optional.of(sensible(time, "The silence window"));
         }
 
         public void maxInFlight(int requests) {
@@ -168,6 +173,7 @@ public record Settings(
                     new Limits(
                             timeout,
                             startupTimeout,
+                            silenceWindow,
                             maxInFlight,
                             new WireLimits(maxMessage, maxNesting),
                             maxPages,

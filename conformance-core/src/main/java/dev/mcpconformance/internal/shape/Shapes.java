@@ -80,10 +80,6 @@ public final class Shapes {
         return shape == null ? Inspection.none() : Inspection.of(parts.object().has("error", shape), reply);
     }
 
-    public boolean definesNotification(String method) {
-        return notifications.containsKey(method);
-    }
-
     private void defineResults() {
         Shape ttl = value("an integer of 0 or more", value -> Json.isWhole(value) && value.doubleValue() >= 0);
         Members cacheable = anyResult

@@ -1,8 +1,10 @@
 package dev.mcpconformance.internal.spec;
 
 import java.util.Collections;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The published revisions of the protocol, oldest first. */
@@ -13,6 +15,9 @@ public enum Revision {
     V2025_11_25("2025-11-25", Era.HANDSHAKE),
     V2026_07_28("2026-07-28", Era.STATELESS);
 
+    private static final Map<String, Revision> BY_DATE =
+            Stream.of(values()).collect(Collectors.toMap(Revision::date, revision -> revision));
+
     private final String date;
     private final Era era;
 
@@ -22,9 +27,7 @@ public enum Revision {
     }
 
     public static Optional<Revision> of(String date) {
-        return Stream.of(values())
-                .filter(revision -> revision.date.equals(date))
-                .findFirst();
+        return Optional.ofNullable(BY_DATE.get(date));
     }
 
     public static Revision newest() {

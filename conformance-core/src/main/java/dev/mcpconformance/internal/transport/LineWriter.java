@@ -17,7 +17,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 
 /** Writes frames as lines, on a thread of its own, because a server may stop reading. */
 final class LineWriter {
-    private static final Duration BETWEEN_FRAGMENTS = Duration.ofMillis(8);
+    private static final Duration BETWEEN_FRAGMENTS = Duration.ofMillis(4);
 
     private sealed interface Job {}
 
@@ -84,7 +84,7 @@ final class LineWriter {
     private void writeFragments(byte[] bytes) throws IOException, InterruptedException {
         int from = 0;
         for (int at = 1; at < bytes.length; at++) {
-            boolean insideCharacter = (bytes[at] & 0xC0) == 0x80;
+            boolean insideCharacter = (bytes[at - 1] & 0xC0) == 0xC0;
             if (insideCharacter || bytes[at] == '\n' || at == 1 || at == bytes.length / 2) {
                 flush(Arrays.copyOfRange(bytes, from, at));
                 from = at;

@@ -190,8 +190,8 @@ public final class Frame {
 
     /** Tells a faulty message from a structured log line, which may well have an id, a method or an error. */
     private static boolean isMeantAsMessage(JsonNode json) {
-        if (!json.isObject()) {
-            return false;
+        if (!json.isObject() || json.has("jsonrpc")) {
+            return json.isObject();
         }
         boolean onlyEnvelope = json.properties().stream().allMatch(member -> ENVELOPE.contains(member.getKey()));
         boolean reply = json.has("id")
@@ -199,7 +199,7 @@ public final class Frame {
         boolean barePayload = (PAYLOADS.stream().anyMatch(json::has) && json.has("capabilities"))
                 || json.path("tools").isArray()
                 || json.path("content").isArray();
-        return json.has("jsonrpc") || onlyEnvelope || reply || (barePayload && !json.has("level"));
+        return onlyEnvelope || reply || (barePayload && !json.has("level"));
     }
 
     private static boolean isUtf8(byte[] bytes) {

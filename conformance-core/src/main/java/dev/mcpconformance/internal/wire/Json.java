@@ -11,7 +11,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.math.BigInteger;
 import java.util.Iterator;
-import java.util.StringJoiner;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
@@ -64,7 +63,12 @@ public final class Json {
     }
 
     public static String quote(String text) {
-        return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
+        return appendQuoted(new StringBuilder(), text).toString();
+    }
+
+    private static StringBuilder appendQuoted(StringBuilder out, String text) {
+        JsonStringEncoder.getInstance().quoteAsString(text, out.append('"'));
+        return out.append('"');
     }
 
     public static String write(JsonNode node) {
@@ -73,22 +77,31 @@ public final class Json {
 
     /** Writes with an ellipsis for what lies too deep, for members past the first few, and for the rest of a long string. */
     static String write(JsonNode node, int depth, IntUnaryOperator members, int characters) {
+        return append(new StringBuilder(), node, depth, members, characters).toString();
+    }
+
+    private static StringBuilder append(
+            StringBuilder out, JsonNode node, int depth, IntUnaryOperator members, int characters) {
         if (!node.isContainerNode()) {
             String text = Excerpts.cut(node.asText(), characters);
-            return node.isTextual() ? quote(text) : text;
+            return node.isTextual() ? appendQuoted(out, text) : out.append(text);
         }
-        StringJoiner out = node.isArray() ? new StringJoiner(",", "[", "]") : new StringJoiner(",", "{", "}");
+        out.append(node.isArray() ? '[' : '{');
         int room = depth == 0 ? 0 : members.applyAsInt(depth);
+        int written = 0;
         Iterator<String> names = node.fieldNames();
         for (JsonNode child : node) {
-            if (room-- == 0) {
-                out.add("…");
+            out.append(written > 0 ? "," : "");
+            if (written++ == room) {
+                out.append('…');
                 break;
             }
-            String name = node.isObject() ? quote(Excerpts.cut(names.next(), characters)) + ":" : "";
-            out.add(name + write(child, depth - 1, members, characters));
+            if (node.isObject()) {
+                appendQuoted(out, Excerpts.cut(names.next(), characters)).append(':');
+            }
+            append(out, child, depth - 1, members, characters);
         }
-        return out.toString();
+        return out.append(node.isArray() ? ']' : '}');
     }
 
     /** Names a value for a sentence: {@code the string "2"}, {@code null}, {@code an array}. */

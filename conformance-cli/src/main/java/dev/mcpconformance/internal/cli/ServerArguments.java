@@ -1,0 +1,95 @@
+package dev.mcpconformance.internal.cli;
+
+import dev.mcpconformance.internal.config.ConfigFile;
+import dev.mcpconformance.internal.transport.CommandTarget;
+import dev.mcpconformance.internal.transport.Target;
+import dev.mcpconformance.internal.transport.http.HttpTarget;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the command line says of the server to test.
+ *
+ * @param environment the assignments of {@code --env}
+ * @param inherited the kit's own environment
+ */
+record ServerArguments(
+        List<String> command,
+        @Nullable String url,
+        List<String> headers,
+        @Nullable Path config,
+        @Nullable String serverName,
+        List<String> environment,
+        @Nullable Path directory,
+        Map<String, String> inherited) {
+    Target target() {
+        Target server = config == null ? typed() : configured(config);
+        if (server instanceof HttpTarget http) {
+            return withFlags(http);
+        }
+        if (!headers.isEmpty()) {
+            throw new IllegalArgumentException(
+                    "--header needs --url. A server over stdio takes its credentials from --env.");
+        }
+        return withFlags((CommandTarget) server);
+    }
+
+    private Target typed() {
+        if (serverName != null) {
+            throw new IllegalArgumentException("--server needs --config, the file that lists it.");
+        }
+        if (url == null && command.isEmpty()) {
+            throw new IllegalArgumentException(
+                    "Name the server to test, as in: mcp-conformance run -- node server.js, or with --url or --config");
+        }
+        return url == null ? CommandTarget.of(command) : HttpTarget.of(url);
+    }
+
+    private Target configured(Path file) {
+        if (url != null || !command.isEmpty()) {
+            throw new IllegalArgumentException("--config names the server, so give no --url and no command with it.");
+        }
+        Map<String, String> variables = new HashMap<>(inherited);
+        variables.putAll(addedEnvironment());
+        List<String> overridden = new ArrayList<>(addedEnvironment().keySet());
+        headers.forEach(header -> overridden.add(HeaderArgument.parse(header).name()));
+        return ConfigFile.read(file).server(serverName, variables).target(overridden);
+    }
+
+    private HttpTarget withFlags(HttpTarget server) {
+        HttpTarget target = server;
+        for (HeaderArgument header : headers.stream().map(HeaderArgument::parse).toList()) {
+            target = target.withHeader(header.name(), header.expanded(inherited));
+        }
+        if (command.isEmpty() && (directory != null || !environment.isEmpty())) {
+            throw new IllegalArgumentException(
+                    "--env and --cwd are for a server that the kit starts. Give its command after --.");
+        }
+        return command.isEmpty() ? target : target.startedBy(withFlags(CommandTarget.of(command)));
+    }
+
+    private CommandTarget withFlags(CommandTarget server) {
+        CommandTarget target = server;
+        for (Map.Entry<String, String> variable : addedEnvironment().entrySet()) {
+            target = target.withEnvironment(variable.getKey(), variable.getValue());
+        }
+        return directory == null ? target : target.withDirectory(directory);
+    }
+
+    private Map<String, String> addedEnvironment() {
+        Map<String, String> added = new LinkedHashMap<>();
+        for (String assignment : environment) {
+            String[] parts = assignment.split("=", 2);
+            if (parts.length < 2) {
+                throw new IllegalArgumentException("--env takes NAME=VALUE. The server inherits all other variables.");
+            }
+            added.put(parts[0], parts[1]);
+        }
+        return added;
+    }
+}
