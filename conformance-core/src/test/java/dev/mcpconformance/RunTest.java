@@ -13,10 +13,13 @@ import java.io.ByteArrayOutputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -149,6 +152,33 @@ class RunTest {
         assertThat(run(ONE_REVISION.only("id.around-*").skip("*-53", "*-63")).results())
                 .extracting(CheckResult::check)
                 .containsExactly("id.around-2-31", "id.around-2-32");
+    }
+
+    @Test
+    void silenceWindowOutlastsTheDefaultOfASlowStarter() {
+        RunResults run = run(
+                ONE_REVISION.only("notification.unknown").silenceWindow(Duration.ofSeconds(3)),
+                "--variant",
+                "slow-start",
+                "--fault",
+                "notification-answered-late");
+
+        assertThat(result(run, "notification.unknown").verdict()).isEqualTo(Verdict.FAIL);
+    }
+
+    @Test
+    void serverRunsInItsDirectoryAndTheXmlIsWritten(@TempDir Path folder) throws IOException {
+        Path xml = folder.resolve("report.xml");
+        Files.writeString(
+                folder.resolve("Server.java"),
+                "class Server { public static void main(String[] a) { System.err.println(\"found it\"); } }");
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
+        Conformance.run(
+                ServerUnderTest.command(java, "Server.java").withWorkingDirectory(folder),
+                ConformanceOptions.defaults().revisions("2025-11-25").junitXml(xml));
+
+        assertThat(xml).content(UTF_8).contains("<error", "found it");
     }
 
     @Test

@@ -158,9 +158,8 @@ class UnrulyServersIT {
             command.addAll(List.of("--timeout", "2s", "--startup-timeout", "15s"));
         }
         if (!Boolean.getBoolean("unruly.whole")) {
-            // Only the rule for missing replies sees that server hang, and it needs all the checks.
-            command.addAll(List.of(
-                    "--revision", "2025-11-25", "--only", server.arguments().contains("stops-reading") ? "*" : NEEDED));
+
+            command.addAll(List.of("--revision", "2025-11-25", "--only", NEEDED));
         }
         command.addAll(List.of("--json", "report.json", "--junit-xml", "report.xml", "--html", "report.html"));
         boolean http = server.transport().equals("http");

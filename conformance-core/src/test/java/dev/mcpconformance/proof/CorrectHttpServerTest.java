@@ -39,6 +39,7 @@ class CorrectHttpServerTest {
                         "reversed",
                         "sequential",
                         "long-tool",
+                        "long-last-tool",
                         "strict-lifecycle"));
     }
 

@@ -10,6 +10,7 @@ final class IdProofs {
             fails("integer-id-stringified", "id.integer", "The number 2 came back as the string \"2\""),
             fails("id-float", "id.integer", "came back as the number 2.0"),
             fails("id-off-by-one", "id.integer", "off by one"),
+            fails("id-always-null", "id.integer", "The number 2 came back as null"),
             fails("id-constant", "id.integer", "The same id comes back whatever was sent"),
             fails("id-counter", "id.integer", "numbers its replies itself"),
             fails("id-previous", "id.integer", "the previous request's id"),

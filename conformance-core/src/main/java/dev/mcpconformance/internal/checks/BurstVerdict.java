@@ -10,18 +10,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** What the fates of a burst's requests amount to: hundreds of lost replies are one finding. */
 record BurstVerdict(List<Exchange> requests, String advice) {
     private static final int LARGE = 4096;
-    private static final Set<IdChange> MIX_UPS = Set.of(
-            IdChange.ANOTHER_REQUEST,
-            IdChange.PREVIOUS,
-            IdChange.CONSTANT,
-            IdChange.COUNTER,
-            IdChange.UNRELATED,
-            IdChange.DROPPED);
 
     List<Finding> findings() {
         List<Finding> findings = new ArrayList<>();
@@ -38,7 +30,8 @@ record BurstVerdict(List<Exchange> requests, String advice) {
     }
 
     private static boolean isMixUp(Exchange request) {
-        return request.fate() instanceof Fate.IdChanged changed && MIX_UPS.contains(changed.change());
+        return request.fate() instanceof Fate.IdChanged changed
+                && changed.change().isMixUp();
     }
 
     /** The request that this reply belongs to is not lost, and this finding says where it went. */

@@ -14,6 +14,7 @@ import dev.mcpconformance.internal.probe.Probe;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.shape.Mismatch;
 import dev.mcpconformance.internal.spec.Era;
+import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.wire.Event;
 import dev.mcpconformance.internal.wire.Json;
 import java.util.List;
@@ -83,6 +84,10 @@ public final class LifecycleChecks {
                     .flatMap(LifecycleChecks::judgeRefusal)
                     .ifPresent(server::report);
         } else {
+            if (server.transport() != TransportKind.STDIO) {
+                // Skips if the server opens no second session for any client.
+                server.session();
+            }
             Optional<Event.Ended> death =
                     initialize.fate() instanceof Fate.Died died ? Optional.of(died.ending()) : Optional.empty();
             String outcome = death.map(Event.Ended::how)

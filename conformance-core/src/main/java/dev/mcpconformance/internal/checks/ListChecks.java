@@ -74,8 +74,9 @@ final class ListChecks {
         return check(area + ".list", kind.method() + " is answered where " + area + " are declared")
                 .verifies(area + ".list-answered", area + ".list-result")
                 .run(server -> {
-                    Exchange first = listing(server, kind).first();
-                    server.expect(first, Faults::silence);
+                    Listing listing = listing(server, kind);
+                    Exchange first = listing.first();
+                    server.expect(listing.last(), Faults::silence);
                     first.reply()
                             .filter(Message::isError)
                             .ifPresent(refusal -> server.report(Finding.of(

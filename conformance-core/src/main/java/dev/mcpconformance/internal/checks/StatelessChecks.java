@@ -94,7 +94,6 @@ final class StatelessChecks {
             check("subscription.listen", "subscriptions/listen is acknowledged")
                     .detail("Opens one with an integer id and one with a string of digits, and then cancels both.")
                     .enforces("subscription.ack-first", "subscription.id-tag")
-                    .during(Visit.SECOND)
                     .run(StatelessChecks::listen));
 
     private StatelessChecks() {}

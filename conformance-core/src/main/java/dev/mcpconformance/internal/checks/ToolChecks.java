@@ -7,6 +7,7 @@ import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.probe.Halt;
+import dev.mcpconformance.internal.probe.ListKind;
 import dev.mcpconformance.internal.probe.Question;
 import dev.mcpconformance.internal.probe.Sample;
 import dev.mcpconformance.internal.probe.ToolSurvey;
@@ -32,6 +33,11 @@ final class ToolChecks {
                                 .toolListing()
                                 .orElseThrow(() -> Halt.skip("The server did not get as far as tools/list."));
                         server.expect(listing, ToolChecks::judgeListing);
+                        Exchange lastPage =
+                                server.survey().listing(ListKind.TOOLS).last();
+                        if (!lastPage.equals(listing)) {
+                            server.expect(lastPage, Faults::silence);
+                        }
                     }),
             check("tools.call", "A tool call that succeeds has content")
                     .detail(

@@ -15,9 +15,14 @@ final class Blame {
     private static final int NEARBY = 3;
 
     private final History history;
+    private boolean changesIds;
 
     Blame(History history) {
         this.history = history;
+    }
+
+    void expectChangedIds() {
+        changesIds = true;
     }
 
     /** The odd input that an id-less reply refuses. A server may refuse one such input many times. */
@@ -27,6 +32,8 @@ final class Blame {
         }
         List<Exchange> odd = history.newestFirst()
                 .takeWhile(exchange -> exchange.kind() != Exchange.Kind.NOTIFICATION)
+                // If ids change and a later request has its answer, such an error is more likely for the next one.
+                .takeWhile(exchange -> !changesIds || exchange.isOdd() || !exchange.isAnswered())
                 .filter(Exchange::isOdd)
                 .limit(2)
                 .toList();
@@ -54,7 +61,7 @@ final class Blame {
                 .filter(exchange -> exchange.kind() == Exchange.Kind.REQUEST && orphan.follows(exchange))
                 .filter(exchange -> repeats(reply, exchange))
                 .findFirst();
-        Optional<Exchange> repeated = copied.or(() -> garbledRequest(orphan));
+        Optional<Exchange> repeated = cancelledRequest(orphan).or(() -> copied).or(() -> garbledRequest(orphan));
         if (repeated.isPresent()) {
             return repeated;
         }
@@ -96,6 +103,14 @@ final class Blame {
                 .filter(first ->
                         Arrays.equals(first.frame().bytes(), reply.frame().bytes()))
                 .isPresent();
+    }
+
+    /** A cancelled request may still be answered, and the cancellation itself is then no suspect. */
+    private Optional<Exchange> cancelledRequest(Orphan orphan) {
+        return history.oldestFirst()
+                .filter(exchange ->
+                        changesIds && exchange.isCancelled() && !exchange.isAnswered() && orphan.follows(exchange))
+                .findFirst();
     }
 
     /** A server that cuts a request into pieces refuses each of them. */

@@ -36,6 +36,7 @@ public final class Exchange {
     private final Frame sent;
     private final Kind kind;
     private final Id id;
+    private final Likeness likeness;
     private final long number;
     private final Id previousId;
     private final @Nullable Frame earlierOddInput;
@@ -58,6 +59,7 @@ public final class Exchange {
         this.id = sent.isJson()
                 ? Id.from(sent.json().path("id"))
                 : sent.legibleId().orElse(Id.ABSENT);
+        this.likeness = new Likeness(id);
         this.number = number;
         this.previousId = previousId;
         this.earlierOddInput = earlierOddInput;
@@ -204,6 +206,10 @@ public final class Exchange {
                         .map(element -> Id.from(element.path("id")))
                         .toList()
                 : List.of(id);
+    }
+
+    boolean resembles(Likeness received) {
+        return likeness.changeTo(received).isPresent();
     }
 
     long number() {

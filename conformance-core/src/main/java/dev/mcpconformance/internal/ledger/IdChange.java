@@ -31,4 +31,12 @@ public enum IdChange {
     public String advice() {
         return advice;
     }
+
+    /** Whether the id that came back bears no trace of the one that was sent, so that the reply may be another's. */
+    public boolean isMixUp() {
+        return switch (this) {
+            case ANOTHER_REQUEST, PREVIOUS, CONSTANT, COUNTER, UNRELATED, DROPPED -> true;
+            default -> false;
+        };
+    }
 }

@@ -150,6 +150,11 @@ public final class Ledger {
         return true;
     }
 
+    /** The server has changed an id on an earlier connection. */
+    public void expectChangedIds() {
+        blame.expectChangedIds();
+    }
+
     public boolean isOpen(Id id) {
         return open.containsKey(id);
     }
@@ -288,8 +293,9 @@ public final class Ledger {
     }
 
     private Optional<Exchange> resembled(Message reply) {
+        Likeness received = new Likeness(reply.id());
         return open.values().stream()
-                .filter(request -> Likeness.between(request.id(), reply.id()).isPresent())
+                .filter(request -> request.resembles(received))
                 .min(Comparator.comparing(request ->
                         request.id().json().isNumber() != reply.id().json().isNumber()));
     }
@@ -302,6 +308,9 @@ public final class Ledger {
         if (shut(exchange)) {
             progress++;
             fates.answered(exchange);
+            if (exchange.hasChangedId()) {
+                blame.expectChangedIds();
+            }
         }
         observer.paired(exchange, reply);
     }
@@ -337,10 +346,7 @@ public final class Ledger {
 
     /** Pairs each of these requests that is still open with an orphan: one with a like id, or else the oldest. */
     public void adoptOrphans(Collection<Exchange> requests) {
-        adopt(
-                requests,
-                (request, orphan) ->
-                        Likeness.between(request.id(), orphan.reply().id()).isPresent());
+        adopt(requests, (request, orphan) -> request.resembles(orphan.likeness()));
         adopt(requests, (request, orphan) -> true);
     }
 

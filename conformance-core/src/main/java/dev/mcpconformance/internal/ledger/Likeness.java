@@ -3,6 +3,7 @@ package dev.mcpconformance.internal.ledger;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcpconformance.internal.wire.Id;
 import dev.mcpconformance.internal.wire.JsonReader;
+import dev.mcpconformance.internal.wire.LimitExceeded;
 import java.math.BigInteger;
 import java.text.Normalizer;
 import java.util.List;
@@ -12,26 +13,85 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Recognises a received id as a damaged form of one that was sent. */
+/** Recognises a received id as a damaged form of one that was sent. It keeps its forms, since a burst compares hundreds with hundreds. */
 final class Likeness {
     private static final Pattern LEADING_DIGITS = Pattern.compile("\\s*([+-]?\\d{1,40}).*", Pattern.DOTALL);
     private static final List<Integer> INTEGER_WIDTHS = List.of(16, 32, 64);
 
-    private Likeness() {}
+    private static final Pattern SPACES = Pattern.compile("\\s+");
+    private static final Pattern NOT_ALPHANUMERIC = Pattern.compile("\\P{Alnum}+");
+    private static final Pattern NOT_PRINTABLE = Pattern.compile("[^ ->@-~]+");
 
-    static Optional<IdChange> between(Id sent, Id received) {
-        if (received.isNullOrAbsent()) {
-            return Optional.empty();
+    /** What is left of a string id after each kind of damage. */
+    private record Forms(
+            String text,
+            String folded,
+            String printable,
+            String letters,
+            boolean isAscii,
+            Optional<Double> number,
+            Optional<Double> leadingNumber,
+            Optional<JsonNode> parsed,
+            Optional<String> unescaped) {
+        static Forms of(String text) {
+            Matcher digits = LEADING_DIGITS.matcher(text);
+            return new Forms(
+                    text,
+                    SPACES.matcher(Normalizer.normalize(text, Normalizer.Form.NFKC))
+                            .replaceAll("")
+                            .toLowerCase(Locale.ROOT),
+                    NOT_PRINTABLE.matcher(text).replaceAll(""),
+                    NOT_ALPHANUMERIC.matcher(text).replaceAll(""),
+                    text.chars().allMatch(unit -> unit < 0x80),
+                    numberIn(text),
+                    digits.matches() ? numberIn(digits.group(1)) : Optional.empty(),
+                    read(text),
+                    read('"' + text + '"').map(JsonNode::asText));
         }
-        if (sent instanceof Id.Whole whole) {
-            return Optional.ofNullable(ofInteger(whole.value(), received));
+
+        private static Optional<JsonNode> read(String text) {
+            try {
+                return JsonReader.DEFAULT.tryRead(text);
+            } catch (LimitExceeded tooDeep) {
+                return Optional.empty();
+            }
         }
-        return sent instanceof Id.Text text ? Optional.ofNullable(ofString(text.value(), received)) : Optional.empty();
     }
 
-    private static @Nullable IdChange ofInteger(BigInteger sent, Id received) {
-        if (received instanceof Id.Text text) {
-            return number(text.value()).filter(value -> isNear(sent, value)).isPresent() ? IdChange.STRINGIFIED : null;
+    private final Id id;
+    private @Nullable Forms forms;
+
+    Likeness(Id id) {
+        this.id = id;
+    }
+
+    static Optional<IdChange> between(Id sent, Id received) {
+        return new Likeness(sent).changeTo(new Likeness(received));
+    }
+
+    Optional<IdChange> changeTo(Likeness received) {
+        if (received.id.isNullOrAbsent()) {
+            return Optional.empty();
+        }
+        if (id instanceof Id.Whole whole) {
+            return Optional.ofNullable(ofInteger(whole.value(), received));
+        }
+        return id instanceof Id.Text ? Optional.ofNullable(ofString(forms(), received)) : Optional.empty();
+    }
+
+    private Forms forms() {
+        if (forms == null) {
+            forms = Forms.of(id.json().asText());
+        }
+        return forms;
+    }
+
+    private static @Nullable IdChange ofInteger(BigInteger sent, Likeness other) {
+        Id received = other.id;
+        if (received instanceof Id.Text) {
+            return other.forms().number().filter(value -> isNear(sent, value)).isPresent()
+                    ? IdChange.STRINGIFIED
+                    : null;
         }
         if (!(received instanceof Id.Whole whole)) {
             return received.json().isNumber() && isNear(sent, received.json().doubleValue()) ? IdChange.FLOATED : null;
@@ -51,6 +111,9 @@ final class Likeness {
     }
 
     private static boolean isOverflow(BigInteger sent, BigInteger received) {
+        if (sent.signum() >= 0 && sent.bitLength() < Short.SIZE) {
+            return false;
+        }
         for (int width : INTEGER_WIDTHS) {
             BigInteger limit = BigInteger.ONE.shiftLeft(width - 1);
             boolean wraps =
@@ -69,48 +132,42 @@ final class Likeness {
         return Math.abs(sent.doubleValue() - received) <= Math.abs(received) * 1e-5;
     }
 
-    private static @Nullable IdChange ofString(String sent, Id received) {
-        if (!(received instanceof Id.Text text)) {
-            return readsAs(sent, received.json()) ? IdChange.COERCED : null;
+    private static @Nullable IdChange ofString(Forms sent, Likeness received) {
+        if (!(received.id instanceof Id.Text)) {
+            return readsAs(sent, received.id.json()) ? IdChange.COERCED : null;
         }
-        String value = text.value();
-        if (folded(sent).equals(folded(value))) {
+        Forms value = received.forms();
+        if (sent.folded().equals(value.folded())) {
             return IdChange.NORMALISED;
         }
-        if (number(value).isPresent() && number(value).equals(number(sent))) {
+        if (value.number().isPresent() && value.number().equals(sent.number())) {
             return IdChange.COERCED;
         }
-        if (value.isEmpty()) {
+        if (value.text().isEmpty()) {
             return null;
         }
-        if (sent.startsWith(value)) {
+        if (sent.text().startsWith(value.text())) {
             return IdChange.TRUNCATED;
         }
-        if (!only(sent, "[^\\x00-\\x7F]").isEmpty() && only(sent, "[ -~&&[^?]]").equals(only(value, "[ -~&&[^?]]"))) {
+        if (!sent.isAscii() && sent.printable().equals(value.printable())) {
             return IdChange.REENCODED;
         }
-        String letters = only(sent, "\\p{Alnum}");
-        boolean sameLetters = letters.equals(only(value, "\\p{Alnum}"));
-        boolean escapedTwice = JsonReader.DEFAULT
-                .tryRead('"' + value + '"')
-                .filter(once -> once.asText().equals(sent))
-                .isPresent();
-        return sameLetters || escapedTwice || (letters.length() > 2 && value.contains(sent)) ? IdChange.ESCAPED : null;
+        boolean escapedTwice = value.unescaped().filter(sent.text()::equals).isPresent();
+        boolean wrapped = sent.letters().length() > 2 && value.text().contains(sent.text());
+        return sent.letters().equals(value.letters()) || escapedTwice || wrapped ? IdChange.ESCAPED : null;
     }
 
-    private static boolean readsAs(String sent, JsonNode received) {
+    private static boolean readsAs(Forms sent, JsonNode received) {
         if (!received.isNumber()) {
-            return JsonReader.DEFAULT.tryRead(sent).filter(received::equals).isPresent();
+            return sent.parsed().filter(received::equals).isPresent();
         }
-        Matcher digits = LEADING_DIGITS.matcher(sent);
-        Double value = received.doubleValue();
-        return number(sent).filter(value::equals).isPresent()
-                || (digits.matches()
-                        && number(digits.group(1)).filter(value::equals).isPresent())
-                || (sent.isBlank() && value == 0);
+        Optional<Double> value = Optional.of(received.doubleValue());
+        return sent.number().equals(value)
+                || sent.leadingNumber().equals(value)
+                || (sent.text().isBlank() && received.doubleValue() == 0);
     }
 
-    private static Optional<Double> number(String text) {
+    private static Optional<Double> numberIn(String text) {
         try {
             String digits = text.strip();
             // Adding zero makes -0 equal to 0.
@@ -119,15 +176,5 @@ final class Likeness {
         } catch (NumberFormatException notANumber) {
             return Optional.empty();
         }
-    }
-
-    private static String folded(String text) {
-        return Normalizer.normalize(text, Normalizer.Form.NFKC)
-                .replaceAll("\\s+", "")
-                .toLowerCase(Locale.ROOT);
-    }
-
-    private static String only(String text, String characterClass) {
-        return text.replaceAll("(?s)(?!" + characterClass + ").", "");
     }
 }

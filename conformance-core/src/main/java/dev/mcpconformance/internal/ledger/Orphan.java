@@ -7,7 +7,11 @@ import dev.mcpconformance.internal.wire.Message;
  *
  * @param sentBefore how many things the client had sent when it arrived
  */
-record Orphan(Message reply, long sentBefore) {
+record Orphan(Message reply, long sentBefore, Likeness likeness) {
+    Orphan(Message reply, long sentBefore) {
+        this(reply, sentBefore, new Likeness(reply.id()));
+    }
+
     boolean follows(Exchange exchange) {
         return exchange.number() < sentBefore
                 && exchange.sent().nanos() <= reply.frame().nanos();

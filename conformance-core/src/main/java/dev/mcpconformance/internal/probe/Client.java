@@ -119,8 +119,15 @@ public final class Client {
         }
         leaveSession();
         Optional<Session> opened = scout.otherClients().openAfter(prelude, opening, wait);
-        opened.ifPresent(this::goOnIn);
-        return opened.isPresent();
+        // A server that stops a moment later has been upset by the prelude, which must not fail other checks.
+        opened.ifPresent(next -> {
+            if (next.answersOnTrial(survey.fenceQuestion(), next.plainId(scout.takesOnlyStrings()), wait)) {
+                goOnIn(next);
+            } else {
+                next.end();
+            }
+        });
+        return opened.filter(session::equals).isPresent();
     }
 
     private void goOnIn(Session next) {
@@ -338,7 +345,7 @@ public final class Client {
 
     /** Waits for all that is overdue on the current session. */
     public void settle() {
-        survey.tools().finishAside();
+        survey.tools().finishAsides();
         session.settle(Limits.QUIET.plus(survey.usualLatency().multipliedBy(3)));
     }
 

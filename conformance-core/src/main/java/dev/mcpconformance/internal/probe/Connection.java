@@ -35,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 public final class Connection {
     private static final Duration TICK = Duration.ofMillis(10);
     private static final Duration SHORTEST_TICK = Duration.ofNanos(500_000);
+    /** How long a reply with an unknown id waits for a better explanation, once the server has changed an id before. */
+    private static final Duration HABITUAL_DOUBT = Duration.ofMillis(20);
+
     private static final Duration AFTER_THE_KILL = Duration.ofSeconds(3);
     /** How long a request still waits once its id has come back on another POST, in case that was only a changed id. */
     private static final Duration AFTER_STRAYING = Duration.ofSeconds(2);
@@ -76,6 +79,9 @@ public final class Connection {
         this.observer = observer;
         this.flood = new Flood(connector.limits().transcriptBytes());
         this.ledger = new Ledger(observer, connector.limits().transcriptBytes());
+        if (connector.changesIds()) {
+            ledger.expectChangedIds();
+        }
     }
 
     Exchange send(Frame frame) {
@@ -179,12 +185,11 @@ public final class Connection {
         if (orphan == null) {
             return true;
         }
-        boolean habitual = connector.changesIds()
-                && open.size() == 1
-                && !(orphan.isError() && ledger.followsNotification(open.get(0)));
-        if (!habitual
+        boolean plain = open.size() == 1 && !(orphan.isError() && ledger.followsNotification(open.get(0)));
+        Duration doubt = connector.changesIds() ? (plain ? Duration.ZERO : HABITUAL_DOUBT) : Limits.QUIET;
+        if (!doubt.isZero()
                 && isAlive()
-                && !hasPassed(Limits.QUIET, Math.max(orphan.frame().nanos(), lastProgress))) {
+                && !hasPassed(doubt, Math.max(orphan.frame().nanos(), lastProgress))) {
             return false;
         }
         ledger.adoptOrphans(open);

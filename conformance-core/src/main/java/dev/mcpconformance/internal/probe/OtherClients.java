@@ -48,6 +48,7 @@ public final class OtherClients {
     private @Nullable Exchange olderOpening;
     private boolean acceptsDiscover;
     private boolean triedPrelude;
+    private boolean hidesWhichWasRead;
 
     OtherClients(Connector connector, Scout scout) {
         this.connector = connector;
@@ -146,6 +147,9 @@ public final class OtherClients {
             makeWay.run();
             visitAsOlderClient(true);
         }
+        if (hidesWhichWasRead) {
+            throw Halt.skip("The replies do not carry their ids. Fix that, and this check will be judged.");
+        }
         return requireNonNull(marked);
     }
 
@@ -155,7 +159,7 @@ public final class OtherClients {
             olderOpening = current.repeat(Opening.plain(OLDER, current.plainId(scout.takesOnlyStrings())))
                     .orElse(null);
         }
-        if (olderOpening == null) {
+        if (olderOpening == null && !hidesWhichWasRead) {
             makeWay.run();
             visitAsOlderClient(false);
         }
@@ -175,6 +179,7 @@ public final class OtherClients {
         BooleanSupplier read = () -> openings.stream().anyMatch(OtherClients::wasRead);
         connection.waitUntil(() -> read.getAsBoolean() || connection.hasOrphanFor(plain), connector.openingWait());
         connection.waitUntil(read, Limits.QUIET);
+        hidesWhichWasRead = !read.getAsBoolean() && connection.hasOrphanFor(plain) && connector.changesIds();
         connection.markBusy();
         connection.close();
         olderOpening =

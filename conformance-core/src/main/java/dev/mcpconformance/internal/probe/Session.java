@@ -114,6 +114,12 @@ public final class Session {
         return Optional.of(trial).filter(Session::hasItsOffer).map(Session::handshake);
     }
 
+    boolean answersOnTrial(Question question, Id id, Duration wait) {
+        Exchange trial = connection.sendOnTrial(Frame.of(request(question, id)));
+        connection.waitUntil(trial::isAnswered, wait);
+        return trial.isAnswered();
+    }
+
     /** Whether the server accepted the very version that was offered. */
     boolean hasItsOffer() {
         return isAccepted()

@@ -9,21 +9,23 @@ import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.Json;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Finds tool calls that succeed: those that the user named, and those that the server declares safe. */
 public final class ToolSurvey {
 
     private static final int MOST_TOOLS = 16;
 
+    private static final int MOST_ASIDE = 2;
     private static final int VARIANTS = 4;
 
     /** A tool whose first call runs while other checks do. */
@@ -35,7 +37,7 @@ public final class ToolSurvey {
     private final ToolBudget budget;
     private final List<Sample> succeeded = new ArrayList<>();
     private final List<Finding> problems = new ArrayList<>();
-    private @Nullable Aside aside;
+    private final Deque<Aside> asides = new ArrayDeque<>();
     private int markers;
     private boolean started;
     private boolean triedUnknown;
@@ -50,15 +52,15 @@ public final class ToolSurvey {
     /** Named tools come first. A tool has several samples if its arguments could be varied. */
     public List<Sample> succeeded() {
         begin();
-        finishAside();
+        finishAsides();
         return List.copyOf(succeeded);
     }
 
     /** The same without waiting for a slow call, which may then be missing. */
     public List<Sample> succeededSoFar() {
         begin();
-        if (aside != null && aside.call().isOver()) {
-            finishAside();
+        while (!asides.isEmpty() && asides.getFirst().call().isOver()) {
+            finish(asides.removeFirst());
         }
         return List.copyOf(succeeded);
     }
@@ -248,20 +250,24 @@ public final class ToolSurvey {
     private void tryUnasked(JsonNode tool) {
         budget.start(derived(tool, 0)).ifPresent(call -> {
             Optional<Sample> quick = succeeded.stream().filter(Sample::isCheap).findFirst();
-            if (aside == null && quick.isPresent() && budget.canRunAside(call, quick.get())) {
-                aside = new Aside(tool, call);
+            if (asides.size() < MOST_ASIDE && quick.isPresent() && budget.canRunAside(call, quick.get())) {
+                asides.add(new Aside(tool, call));
             } else {
                 finishUnasked(tool, call);
             }
         });
     }
 
-    /** Waits out the budget of the call that was left running, unless its session has ended. */
-    void finishAside() {
-        Aside left = aside;
-        aside = null;
-        if (left != null && left.call().session().connection().isOpen()) {
-            finishUnasked(left.tool(), left.call());
+    /** Waits out the budget of the calls that were left running. */
+    void finishAsides() {
+        while (!asides.isEmpty()) {
+            finish(asides.removeFirst());
+        }
+    }
+
+    private void finish(Aside aside) {
+        if (aside.call().session().connection().isOpen()) {
+            finishUnasked(aside.tool(), aside.call());
         }
     }
 

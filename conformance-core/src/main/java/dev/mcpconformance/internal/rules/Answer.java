@@ -14,9 +14,9 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A request that is valid in the connection's revision, and the intact reply that carried its id.
+ * A request that is valid in the connection's revision, and the intact reply that carried its id or can be no other's.
  *
- * @param alone whether the reply cannot be another's with a wrong id: no other request was in flight, and ids have held
+ * @param alone whether the reply cannot be another's with a wrong id: no other request was in flight, and no ids have been mixed up
  * @param newTools the tools in a listing that the connection had not shown before
  */
 record Answer(

@@ -2,6 +2,7 @@ package dev.mcpconformance.internal.rules;
 
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Fate;
+import dev.mcpconformance.internal.ledger.IdChange;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.shape.Inspection;
 import dev.mcpconformance.internal.shape.Shapes;
@@ -38,7 +39,7 @@ final class Answers implements Observer {
     private final Deque<Exchange> pending = new ArrayDeque<>();
     private final Set<Exchange> overlapping = new HashSet<>();
     private Optional<Answer> settled = Optional.empty();
-    private boolean idsChange;
+    private boolean mixesIdsUp;
     private @Nullable Message inspected;
     private Inspection inspection = Inspection.none();
 
@@ -71,10 +72,10 @@ final class Answers implements Observer {
 
     @Override
     public void settled(Exchange exchange) {
-        idsChange |= exchange.fate() instanceof Fate.IdChanged;
-        boolean alone = !overlapping.remove(exchange)
-                && !idsChange
-                && exchange.replies().size() == 1;
+        mixesIdsUp |= exchange.fate() instanceof Fate.IdChanged changed
+                && (changed.change().isMixUp() || changed.change() == IdChange.MISROUTED);
+        boolean unrivalled = !overlapping.remove(exchange) && exchange.replies().size() == 1;
+        boolean alone = unrivalled && !mixesIdsUp;
         if (pending.peekFirst() == exchange) {
             pending.removeFirst();
         }
@@ -82,7 +83,8 @@ final class Answers implements Observer {
         settled = revision == null || !isInOrder(exchange, revision)
                 ? Optional.empty()
                 : exchange.reply()
-                        .filter(reply -> reply.isIntact() && reply.id().equals(exchange.id()))
+                        .filter(reply ->
+                                reply.isIntact() && (unrivalled || reply.id().equals(exchange.id())))
                         .map(reply -> answer(exchange, reply, revision, alone));
     }
 

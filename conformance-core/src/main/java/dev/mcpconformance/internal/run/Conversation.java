@@ -123,9 +123,7 @@ public final class Conversation {
         } catch (LimitExceeded | UncheckedIOException e) {
             return List.of(Outcome.of(Catalogue.LIMIT, Mishaps.explain(e)));
         }
-        List<Judge> judges = client.connections().stream()
-                .map(connection -> (Judge) connection.observer())
-                .toList();
+        List<Judge> judges = client.connections().stream().map(Outcome::judgeOf).toList();
         return Rules.ALL.stream()
                 .filter(rule -> rule.info().appliesTo(client.revision(), client.transport())
                         && !settings.selection().skips(rule.info()))

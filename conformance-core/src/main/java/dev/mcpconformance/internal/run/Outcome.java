@@ -1,5 +1,6 @@
 package dev.mcpconformance.internal.run;
 
+import dev.mcpconformance.internal.probe.Connection;
 import dev.mcpconformance.internal.result.CheckInfo;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.result.Tally;
@@ -19,6 +20,11 @@ public record Outcome(CheckInfo check, Tally tally) {
         Tally tally = new Tally();
         tally.skipped(reason);
         return new Outcome(check, tally);
+    }
+
+    /** Every connection of a run has a judge as its observer. */
+    static Judge judgeOf(Connection connection) {
+        return (Judge) connection.observer();
     }
 
     /** What a rule saw on all of these connections together. */

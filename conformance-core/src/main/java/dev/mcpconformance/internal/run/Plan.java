@@ -72,9 +72,7 @@ final class Plan {
             }
         }
         guarded(betweenChecks, client::endSession);
-        List<Judge> judges = client.connections().stream()
-                .map(connection -> (Judge) connection.observer())
-                .toList();
+        List<Judge> judges = client.connections().stream().map(Outcome::judgeOf).toList();
         Rules.ALL.stream()
                 .filter(rule -> applies(rule.info()) && selection.includes(rule.info()))
                 .forEach(rule -> outcomes.add(Outcome.of(rule, judges)));

@@ -84,7 +84,7 @@ record Unopened(Session session) {
 
     /** The opening's own failure and any faults of its frames, selected or not. All other checks are skipped. */
     List<Outcome> failure(Selection selection) {
-        Judge judge = (Judge) session.connection().observer();
+        Judge judge = Outcome.judgeOf(session.connection());
         Map<CheckInfo, Tally> failed = new LinkedHashMap<>();
         failed.put(openingCheck(), Outcome.of(openingCheck(), refusal()).tally());
         Rules.OF_SINGLE_FRAMES.stream()

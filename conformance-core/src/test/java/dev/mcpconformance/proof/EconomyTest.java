@@ -1,0 +1,74 @@
+package dev.mcpconformance.proof;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mcpconformance.Conformance;
+import dev.mcpconformance.ConformanceOptions;
+import dev.mcpconformance.RunResults;
+import dev.mcpconformance.ServerUnderTest;
+import dev.mcpconformance.Verdict;
+import dev.mcpconformance.fixtures.reference.ReferenceServer;
+import dev.mcpconformance.fixtures.reference.http.HttpServer;
+import dev.mcpconformance.fixtures.reference.server.Call;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/** What keeps a run short, counted and not timed. */
+@Execution(ExecutionMode.CONCURRENT)
+class EconomyTest {
+    /** A slow tool would add a start, to cancel a call whose id is 0. */
+    private static final ConformanceOptions NO_SLOW_TOOL =
+            ConformanceOptions.defaults().noAutoTools().tool("echo");
+
+    @Test
+    void serverOfOneEraIsStartedThreeTimes() {
+        assertThat(starts("--variant", "older-era-only")).isEqualTo(3);
+    }
+
+    @Test
+    void serverOfBothErasIsStartedSevenTimes() {
+        assertThat(starts()).isEqualTo(7);
+    }
+
+    @Test
+    void openingThatIsRefusedAsARepeatGetsAStartOfItsOwn() {
+        assertThat(starts("--variant", "older-era-only", "--variant", "initialize-once"))
+                .isEqualTo(5);
+    }
+
+    @Test
+    void overHttpOtherChecksRunWhileASlowToolIsTried() {
+        List<String> seen = new CopyOnWriteArrayList<>();
+        Consumer<HttpServer> witness = http -> http.exchanges().before(exchange -> true, exchange -> {
+            Call call = exchange.call();
+            seen.add(call.callsTool("long") ? "long" : call.method());
+        });
+        try (HttpServer http = Reference.listen(witness, "--variant", "long-last-tool")) {
+            Conformance.run(
+                    ServerUnderTest.url(http.url()),
+                    ConformanceOptions.defaults().revisions("2025-11-25").only("notification.request-method"));
+        }
+
+        assertThat(seen).containsSubsequence("long", "tools/call", "tools/call", "notifications/cancelled");
+    }
+
+    /** Also holds that the shortcuts leave every check of an opening judged. */
+    private static int starts(String... arguments) {
+        AtomicInteger starts = new AtomicInteger();
+        RunResults run = Conformance.run(
+                ServerUnderTest.streams((in, out) -> {
+                    starts.incrementAndGet();
+                    ReferenceServer.of(arguments).serve(in, out);
+                }),
+                NO_SLOW_TOOL);
+        assertThat(Reference.problems(run)).isEmpty();
+        assertThat(List.of("id.opening-digits", "stdio.byte-order-mark", "version.older-client", "version.echo"))
+                .allMatch(check -> Reference.result(run, check).verdict() == Verdict.PASS);
+        return starts.get();
+    }
+}
