@@ -67,7 +67,7 @@ class EconomyTest {
                 }),
                 NO_SLOW_TOOL);
         assertThat(Reference.problems(run)).isEmpty();
-        assertThat(List.of("id.opening-digits", "stdio.byte-order-mark", "version.older-client", "version.echo"))
+        assertThat(List.of("id.opening-string", "stdio.byte-order-mark", "version.older-client", "version.echo"))
                 .allMatch(check -> Reference.result(run, check).verdict() == Verdict.PASS);
         return starts.get();
     }

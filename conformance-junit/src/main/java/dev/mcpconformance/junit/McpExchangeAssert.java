@@ -31,7 +31,7 @@ public final class McpExchangeAssert extends AbstractAssert<McpExchangeAssert, M
         return this;
     }
 
-    /** No reply comes within a second of the answer to a later request. */
+    /** No reply comes within the silence window after the answer to a later request. */
     public McpExchangeAssert hasNoReply() {
         actual.expectations.expectSilence();
         return this;

@@ -15,6 +15,8 @@ final class IdChecks {
     private static final String PUNCTUATION = "!#$%&'()*+,-./:;<=>?@[]^_`{|}~";
     private static final long SAFE = (1L << 53) - 1;
 
+    private static final Id AWKWARD = Id.of(" Open-1: \"é😀\" <&> " + counting(70) + " ");
+
     static final List<Check> ALL = List.of(
             echo("id.integer", "An integer id comes back as the same integer")
                     .onEachPath(IdTrial.basic(integers(2, 3, 4))),
@@ -82,15 +84,11 @@ final class IdChecks {
             echo("id.long-string", "A long string id comes back whole")
                     .onEachPath(IdTrial.of(strings(counting(300), counting(5000)))),
             opening("id.opening-integer", "a large integer", Visit.FIRST, Opening.LARGE_ID),
-            ofOpening("id.opening-digits", "a string of digits")
+            opening("id.opening-digits", "a string of digits", Visit.LAST, Id.of("7")),
+            ofOpening("id.opening-string", "an awkward string")
                     .at(Check.Stage.REOPENING)
-                    .run(server -> server.expect(
-                            server.openAgain(opening -> opening.withId(Id.of("7"))), IdTrial::judgeOpening)),
-            opening(
-                    "id.opening-string",
-                    "an awkward string",
-                    Visit.LAST,
-                    Id.of(" Open-1: \"é😀\" <&> " + counting(70) + " ")),
+                    .run(server ->
+                            server.expect(server.openAgain(opening -> opening.withId(AWKWARD)), IdTrial::judgeOpening)),
             opening("id.opening-zero", "0", Visit.SECOND, Id.of(0)),
             echo("id.random", "Random ids come back, whatever the method")
                     .detail("Drawn from the seed, so that no table of cases can pass.")
