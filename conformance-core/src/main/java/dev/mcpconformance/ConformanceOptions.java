@@ -78,7 +78,7 @@ public final class ConformanceOptions extends Facade<SettingsChange> {
         return with(settings -> settings.startupTimeout(time));
     }
 
-    /** How long to listen for a late reply to a notification; by default 1.2 seconds, down to half a second for a server that starts slowly. */
+    /** How long to listen for a late reply to a notification; by default 0.5 to 1.2 seconds, by how fast the server starts. */
     public ConformanceOptions silenceWindow(Duration time) {
         return with(settings -> settings.silenceWindow(time));
     }

@@ -155,9 +155,9 @@ class RunTest {
     }
 
     @Test
-    void silenceWindowOutlastsTheDefaultOfASlowStarter() {
+    void slowStarterIsListenedToForLong() {
         RunResults run = run(
-                ONE_REVISION.only("notification.unknown").silenceWindow(Duration.ofSeconds(3)),
+                ConformanceOptions.defaults().revisions("2025-11-25").only("notification.unknown"),
                 "--variant",
                 "slow-start",
                 "--fault",

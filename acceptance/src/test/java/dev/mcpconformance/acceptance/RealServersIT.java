@@ -2,6 +2,7 @@ package dev.mcpconformance.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.File;
 import java.io.IOException;
@@ -32,6 +33,10 @@ class RealServersIT {
 
     /** A row of the table. Its checks are patterns. */
     record Row(RealServer server, String transport, List<String> failures, List<String> warnings) {
+        boolean losesRepliesAtRandom() {
+            return failures.contains("concurrency.*");
+        }
+
         @Override
         public String toString() {
             return server + " over " + transport;
@@ -69,8 +74,9 @@ class RealServersIT {
                 .expect(row.failures().isEmpty() ? 0 : 1);
 
         List<String> failed = checks("fail");
-        assertThat(failed)
+        assertThat(results("fail").filter(result -> !row.losesRepliesAtRandom() || !isLostReply(result)))
                 .as(ran.output())
+                .extracting(result -> result.path("check").asText())
                 .allMatch(check -> row.failures().stream().anyMatch(pattern -> matches(pattern, check)));
         assertThat(row.failures())
                 .as(ran.output())
@@ -108,14 +114,20 @@ class RealServersIT {
         assertThat(report.getDocumentElement().getAttribute("failures")).isEqualTo(Integer.toString(failures));
     }
 
+    private static boolean isLostReply(JsonNode result) {
+        return result.path("message").asText().contains("received  no reply");
+    }
+
     private List<String> checks(String verdict) throws IOException {
+        return results(verdict).map(result -> result.path("check").asText()).toList();
+    }
+
+    private Stream<JsonNode> results(String verdict) throws IOException {
         return new ObjectMapper()
                 .readTree(folder.resolve("report.json").toFile())
                 .path("results")
                 .valueStream()
-                .filter(result -> result.path("verdict").asText().equals(verdict))
-                .map(result -> result.path("check").asText())
-                .toList();
+                .filter(result -> result.path("verdict").asText().equals(verdict));
     }
 
     private static boolean matches(String pattern, String check) {

@@ -158,7 +158,6 @@ class UnrulyServersIT {
             command.addAll(List.of("--timeout", "2s", "--startup-timeout", "15s"));
         }
         if (!Boolean.getBoolean("unruly.whole")) {
-
             command.addAll(List.of("--revision", "2025-11-25", "--only", NEEDED));
         }
         command.addAll(List.of("--json", "report.json", "--junit-xml", "report.xml", "--html", "report.html"));

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A server that gets ids wrong everywhere is told just that, and the rest of it is still judged. */
+/** A fault that shows everywhere is told once and by its own name, and the rest of the server is still judged. */
 @Execution(ExecutionMode.CONCURRENT)
 class OneStoryTest {
     @ParameterizedTest
@@ -21,6 +21,42 @@ class OneStoryTest {
         assertThat(Reference.problems(run))
                 .isNotEmpty()
                 .allMatch(result -> result.check().matches("id\\..*|error\\..*"), "about ids");
+    }
+
+    @Test
+    void laggingIdIsNotTakenForTheEndOfASubscription() {
+        RunResults run = Reference.run(
+                Reference.OPTIONS.revisions("2026-07-28").only("id.integer", "subscription.*"),
+                "--fault",
+                "id-previous");
+
+        assertThat(Reference.problems(run)).extracting(CheckResult::check).containsExactly("id.integer");
+    }
+
+    @Test
+    void replyThatARaceLostIsNotBlamedOnItsId() {
+        RunResults run = Reference.run(
+                Reference.OPTIONS.revisions("2025-11-25").only("id.negative", "concurrency.tool-calls"),
+                "--fault",
+                "replies-lost-in-a-race");
+
+        assertThat(Reference.problems(run)).extracting(CheckResult::check).containsExactly("concurrency.tool-calls");
+        assertThat(Reference.result(run, "id.negative").message())
+                .contains("It met what concurrency.tool-calls reports");
+    }
+
+    @Test
+    void ignoredIdIsStillBlamedBesideARace() {
+        RunResults run = Reference.run(
+                Reference.OPTIONS.revisions("2025-11-25").only("id.zero", "concurrency.tool-calls"),
+                "--fault",
+                "replies-lost-in-a-race",
+                "--fault",
+                "zero-id-ignored");
+
+        assertThat(Reference.problems(run))
+                .extracting(CheckResult::check)
+                .containsExactlyInAnyOrder("id.zero", "concurrency.tool-calls");
     }
 
     @Test

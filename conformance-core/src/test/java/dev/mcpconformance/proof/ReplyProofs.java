@@ -27,6 +27,8 @@ final class ReplyProofs {
             fails("burst-first-line-only", "concurrency.one-write", "in flight together got no reply"),
             fails("burst-drops", "concurrency.many-writes", "in flight together got no reply")
                     .alone(),
+            fails("replies-lost-in-a-race", "concurrency.tool-calls", "in flight together got no reply")
+                    .alone(),
             fails("answers-crossed", "concurrency.one-write", "the answer to another request"),
             fails("answers-crossed", "concurrency.tool-calls", "the answer to another request")
                     .alone(),
@@ -46,6 +48,8 @@ final class ReplyProofs {
             fails("task-status-answered", "notification.task-status", ANSWERED + "notifications/tasks/status"),
             fails("unknown-notification-answered", "notification.unknown", ANSWERED),
             fails("notification-answered-with-last-id", "notification.unknown", ANSWERED),
+            fails("notification-answered-very-late", "notification.unknown", ANSWERED)
+                    .with(options -> options.only("notification.unknown").silenceWindow(Duration.ofSeconds(4))),
             fails("notification-answered-late", "notification.unknown", ANSWERED)
                     .with(shortened -> ConformanceOptions.defaults()
                             .revisions("2025-11-25")

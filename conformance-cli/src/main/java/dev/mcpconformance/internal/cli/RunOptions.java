@@ -102,7 +102,7 @@ final class RunOptions implements CommandLine.IModelTransformer {
                 flag(
                         option,
                         "TIME",
-                        "How long to listen for a late reply to a notification. Default: 1.2s, down to 500ms for a server that starts slowly.");
+                        "How long to listen for a late reply to a notification. Default: 500ms to 1.2s, by how fast the server starts.");
             case MAX_IN_FLIGHT -> flag(option, "N", "Cap the requests in flight, for a shared or metered server.");
             case MAX_MESSAGE -> flag(option, "SIZE", "The largest message to read. Default: 32MiB.");
             case MAX_NESTING -> flag(option, "N", "The deepest JSON to read. Default: 500.");

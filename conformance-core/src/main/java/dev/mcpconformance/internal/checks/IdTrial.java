@@ -131,7 +131,12 @@ final class IdTrial implements BiConsumer<Probe, CodePath> {
             // Clients differ in whether they escape what is beyond ASCII, and a parser can get either form wrong.
             Exchange request = server.send(index % 2 == 0 ? frame : escaped(frame));
             sent.add(request);
-            server.expect(request, exchange -> judge(exchange).map(finding -> widened(finding, exchange)));
+            server.expect(
+                    request,
+                    exchange -> judge(exchange)
+                            .map(finding ->
+                                    mayBeChance(exchange, sent) ? finding.asSymptomOf(Faults.LOST_IN_COMPANY) : finding)
+                            .map(finding -> widened(finding, exchange)));
             if (!together) {
                 await(server, sample, List.of(request));
                 judgeRefusal(server, sample, request);
@@ -155,6 +160,14 @@ final class IdTrial implements BiConsumer<Probe, CodePath> {
                 send(server, sample, chosen);
             }
         }
+    }
+
+    /** If the server also loses replies in bursts, one lost reply says nothing about its id, unless that is a usual suspect. */
+    private boolean mayBeChance(Exchange request, List<Exchange> sent) {
+        return rank == Rank.RARE
+                && !request.id().equals(Id.of(""))
+                && (request.fate() instanceof Fate.Ignored || request.fate() instanceof Fate.Hung)
+                && sent.stream().allMatch(other -> other.equals(request) || other.isAnswered());
     }
 
     private static void await(Probe server, Sample sample, List<Exchange> requests) {

@@ -54,6 +54,10 @@ public final class Ledger {
     private long sentCount;
     private @Nullable Frame unacknowledged;
     private boolean ignoredValidRequest;
+
+    /** Whether the latest changed id was that of the request before. */
+    private boolean lagsByOne;
+
     private boolean spoiled;
     private boolean closed;
     private long heldBytes;
@@ -269,6 +273,9 @@ public final class Ledger {
 
     private void pairById(Message reply) {
         Exchange exact = open.get(reply.id());
+        if (exact != null && lagsByOne && pairWithSuccessor(exact, reply)) {
+            return;
+        }
         if (exact != null
                 && cameOnAPost(reply)
                 && exact.sent().nanos() > reply.frame().nanos()) {
@@ -292,6 +299,18 @@ public final class Ledger {
         }
     }
 
+    /** A request that need not be answered stays open, and would take the reply to the one after it. */
+    private boolean pairWithSuccessor(Exchange namesake, Message reply) {
+        if (!namesake.isCancelled() && !namesake.method().equals("subscriptions/listen")) {
+            return false;
+        }
+        Optional<Exchange> successor = open.values().stream()
+                .filter(request -> request.previousId().equals(reply.id()))
+                .findFirst();
+        successor.ifPresent(request -> pair(request, reply));
+        return successor.isPresent();
+    }
+
     private Optional<Exchange> resembled(Message reply) {
         Likeness received = new Likeness(reply.id());
         return open.values().stream()
@@ -310,6 +329,7 @@ public final class Ledger {
             fates.answered(exchange);
             if (exchange.hasChangedId()) {
                 blame.expectChangedIds();
+                lagsByOne = reply.id().equals(exchange.previousId());
             }
         }
         observer.paired(exchange, reply);

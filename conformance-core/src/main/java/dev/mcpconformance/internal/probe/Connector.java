@@ -161,11 +161,14 @@ public final class Connector implements AutoCloseable {
         return missed;
     }
 
-    /** How long to listen for a late reply to a notification. A server that starts quickly leaves the run more time for it. */
+    /**
+     * How long to listen for a late reply to a notification. A quick start leaves the run time for it, and a slow one
+     * suggests a loaded machine, where such a reply is later too.
+     */
     Duration silenceWindow() {
-        return limits.silenceWindow()
-                .orElse(Durations.longer(
-                        SHORTEST_SILENCE, LONGEST_SILENCE.minus(startup().multipliedBy(2))));
+        Duration spare = LONGEST_SILENCE.minus(startup().multipliedBy(2));
+        Duration needed = Durations.longer(SHORTEST_SILENCE, Durations.shorter(startup(), LONGEST_SILENCE));
+        return limits.silenceWindow().orElse(Durations.longer(spare, needed));
     }
 
     /** How long a correct server may take to exit. A slow start suggests a loaded machine. */
