@@ -3,7 +3,12 @@ package dev.mcpconformance.proof;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mcpconformance.CheckResult;
+import dev.mcpconformance.Conformance;
 import dev.mcpconformance.RunResults;
+import dev.mcpconformance.ServerUnderTest;
+import dev.mcpconformance.Verdict;
+import dev.mcpconformance.fixtures.reference.ReferenceServer;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -46,6 +51,32 @@ class OneStoryTest {
     }
 
     @Test
+    void crashAmongSeveralIdsIsNotBlamedOnOneThatWorksAlone() {
+        AtomicBoolean crashed = new AtomicBoolean();
+        ServerUnderTest crashesOnce = ServerUnderTest.streams((in, out) -> (crashed.getAndSet(true)
+                        ? ReferenceServer.of()
+                        : ReferenceServer.of("--fault", "string-id-crash"))
+                .serve(in, out));
+
+        RunResults run = Conformance.run(
+                crashesOnce, Reference.OPTIONS.revisions("2025-11-25").only("notification.in-burst", "id.mixed-case"));
+
+        assertThat(Reference.problems(run))
+                .singleElement()
+                .matches(result -> result.message().contains("so its id is not the cause"));
+    }
+
+    @Test
+    void crashInEveryBurstIsToldOnce() {
+        RunResults run = Reference.run(
+                Reference.OPTIONS.revisions("2025-11-25").only("notification.in-burst", "concurrency.tool-calls"),
+                "--fault",
+                "dies-on-overlap");
+
+        assertThat(Reference.problems(run)).extracting(CheckResult::check).containsExactly("concurrency.tool-calls");
+    }
+
+    @Test
     void ignoredIdIsStillBlamedBesideARace() {
         RunResults run = Reference.run(
                 Reference.OPTIONS.revisions("2025-11-25").only("id.zero", "concurrency.tool-calls"),
@@ -57,6 +88,18 @@ class OneStoryTest {
         assertThat(Reference.problems(run))
                 .extracting(CheckResult::check)
                 .containsExactlyInAnyOrder("id.zero", "concurrency.tool-calls");
+    }
+
+    @Test
+    void burstsGoOnWithoutATypeOfIdThatIsIgnored() {
+        RunResults run = Reference.run(
+                Reference.OPTIONS.revisions("2025-11-25").only("id.string", "id.uuid", "concurrency.one-write"),
+                "--fault",
+                "string-id-ignored");
+
+        assertThat(Reference.result(run, "id.string").verdict()).isEqualTo(Verdict.FAIL);
+        assertThat(Reference.result(run, "id.uuid").message()).contains("did not answer requests with string ids");
+        assertThat(Reference.result(run, "concurrency.one-write").verdict()).isEqualTo(Verdict.PASS);
     }
 
     @Test

@@ -29,6 +29,8 @@ final class ReplyProofs {
                     .alone(),
             fails("replies-lost-in-a-race", "concurrency.tool-calls", "in flight together got no reply")
                     .alone(),
+            fails("dies-on-overlap", "concurrency.tool-calls", "got no reply, and the server")
+                    .alone(),
             fails("answers-crossed", "concurrency.one-write", "the answer to another request"),
             fails("answers-crossed", "concurrency.tool-calls", "the answer to another request")
                     .alone(),

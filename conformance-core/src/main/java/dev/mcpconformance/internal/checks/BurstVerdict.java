@@ -65,12 +65,13 @@ record BurstVerdict(List<Exchange> requests, String advice) {
         List<Exchange> ofThatType = requests.stream()
                 .filter(request -> request.id().type().equals(first.id().type()))
                 .toList();
-        boolean followsTheType = lost.equals(ofThatType);
+        boolean isLarge = first.sent().size() > LARGE;
+        // Plain ids of one type are known to work, so losing them all says nothing about the type.
+        boolean followsTheType = lost.equals(ofThatType) && (isLarge || lost.size() < requests.size());
         String story = followsTheType ? Faults.idStory(first, "unanswered") : Faults.LOST_IN_COMPANY;
         return Faults.silence(first)
-                .map(finding -> finding.withCause(cause)
-                        .telling(story)
-                        .asSymptomOf(first.sent().size() > LARGE ? StdioChecks.LARGE_REQUESTS : ""));
+                .map(finding ->
+                        finding.withCause(cause).telling(story).asSymptomOf(isLarge ? StdioChecks.LARGE_REQUESTS : ""));
     }
 
     /** Any order passes. This only says what was seen. */

@@ -88,7 +88,7 @@ final class IdChecks {
             ofOpening("id.opening-string", "an awkward string")
                     .at(Check.Stage.REOPENING)
                     .run(server ->
-                            server.expect(server.openAgain(opening -> opening.withId(AWKWARD)), IdTrial::judgeOpening)),
+                            server.expect(server.openAgain(opening -> opening.withId(AWKWARD)), IdVerdict::ofOpening)),
             opening("id.opening-zero", "0", Visit.SECOND, Id.of(0)),
             echo("id.random", "Random ids come back, whatever the method")
                     .detail("Drawn from the seed, so that no table of cases can pass.")
@@ -124,7 +124,7 @@ final class IdChecks {
     private static Check opening(String checkId, String kind, Visit visit, Id id) {
         return ofOpening(checkId, kind)
                 .opening(visit, opening -> opening.withId(id))
-                .run(server -> server.expect(server.opened().handshake(), IdTrial::judgeOpening));
+                .run(server -> server.expect(server.opened().handshake(), IdVerdict::ofOpening));
     }
 
     private static List<Id> integers(long... values) {

@@ -2,21 +2,15 @@ package dev.mcpconformance.internal.checks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.mcpconformance.Verdict;
-import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
-import dev.mcpconformance.internal.diagnosis.HttpFaults;
 import dev.mcpconformance.internal.ledger.Exchange;
-import dev.mcpconformance.internal.ledger.Fate;
 import dev.mcpconformance.internal.probe.CodePath;
 import dev.mcpconformance.internal.probe.Halt;
 import dev.mcpconformance.internal.probe.Probe;
 import dev.mcpconformance.internal.probe.Sample;
 import dev.mcpconformance.internal.result.Finding;
-import dev.mcpconformance.internal.spec.ErrorCode;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Id;
-import dev.mcpconformance.internal.wire.Message;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,12 +25,11 @@ import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Sends ids down one code path, and judges what comes back. They go one at a time until the server has served bursts well. */
 final class IdTrial implements BiConsumer<Probe, CodePath> {
     private static final int MOST_OVERDUE = 2;
-    private static final Pattern MENTIONS_ID = Pattern.compile("(?i)\\bid\\b");
-
     private static final Pattern BEYOND_ASCII = Pattern.compile("\\P{ASCII}+");
 
     private enum Rank {
@@ -117,72 +110,121 @@ final class IdTrial implements BiConsumer<Probe, CodePath> {
 
     private void send(Probe server, Sample sample, Predicate<Integer> chosen) {
         boolean together = ids.size() > 1
+                && rank != Rank.BASIC
                 && sample.isCheap()
                 && server.copesWithCompany()
                 && ids.stream().noneMatch(Id::isBeyondJavaScript);
-        List<Exchange> sent = new ArrayList<>();
+        if (together) {
+            sendTogether(server, sample, chosen);
+        } else {
+            sendOneByOne(server, sample, chosen, new ArrayList<>());
+        }
+    }
+
+    private void sendOneByOne(Probe server, Sample sample, Predicate<Integer> chosen, List<Exchange> sent) {
         for (int index = 0; index < ids.size(); index++) {
-            Id id = server.session().hasSpent(ids.get(index)) ? neighbour(ids.get(index)) : ids.get(index);
-            server.require(blame(id));
-            if (!chosen.test(index) || server.session().hasSpent(id)) {
+            Exchange request =
+                    chosen.test(index) ? sendUnlessSpent(server, sample, index).orElse(null) : null;
+            if (request == null) {
                 continue;
             }
-            Frame frame = server.request(sample.question(), id);
-            // Clients differ in whether they escape what is beyond ASCII, and a parser can get either form wrong.
-            Exchange request = server.send(index % 2 == 0 ? frame : escaped(frame));
             sent.add(request);
-            server.expect(
-                    request,
-                    exchange -> judge(exchange)
-                            .map(finding ->
-                                    mayBeChance(exchange, sent) ? finding.asSymptomOf(Faults.LOST_IN_COMPANY) : finding)
-                            .map(finding -> widened(finding, exchange)));
-            if (!together) {
-                await(server, sample, List.of(request));
-                judgeRefusal(server, sample, request);
-                if (!server.isServing()
-                        || sent.stream()
-                                        .filter(earlier -> !earlier.isAnswered())
-                                        .count()
-                                >= MOST_OVERDUE) {
-                    return;
+            server.expect(request, exchange -> judge(exchange, mayBeChance(exchange, sent)));
+            server.await(List.of(request), request.isOdd() ? Duration.ZERO : sample.patience(), blame(request.id()));
+            judgeRefusal(server, sample, request);
+            if (!server.isServing()) {
+                return;
+            }
+            if (unanswered(sent).size() >= MOST_OVERDUE) {
+                if (rank == Rank.BASIC) {
+                    server.stopSendingIfIgnored(sent, blame(request.id()));
                 }
+                return;
             }
         }
+        requireAny(sent);
+    }
+
+    /** A refusal or a loss may be due to the company, so the ids then go again, and all later ones go one at a time. */
+    private void sendTogether(Probe server, Sample sample, Predicate<Integer> chosen) {
+        List<Exchange> sent = IntStream.range(0, ids.size())
+                .filter(chosen::test)
+                .mapToObj(index -> sendUnlessSpent(server, sample, index))
+                .flatMap(Optional::stream)
+                .toList();
+        requireAny(sent);
+        sent.forEach(request ->
+                server.expect(request, exchange -> exchange.isAnswered() ? judge(exchange, false) : Optional.empty()));
+        server.await(sent, sample.patience(), "several ids at once");
+        if (unanswered(sent).isEmpty() && sent.stream().noneMatch(request -> IdVerdict.looksRefused(request, sample))) {
+            return;
+        }
+        server.noteBurst(sent.size(), false);
+        List<Exchange> alone = new ArrayList<>();
+        try {
+            sendOneByOne(server, sample, chosen, alone);
+        } finally {
+            server.afterwards(() -> judgeLosses(sent, alone).ifPresent(server::report));
+        }
+    }
+
+    /** What was lost in company counts only if nothing is lost alone, which would name the id more surely. */
+    private Optional<Finding> judgeLosses(List<Exchange> together, List<Exchange> alone) {
+        if (!unanswered(alone).isEmpty()) {
+            return Optional.empty();
+        }
+        Set<Id> served = alone.stream().map(Exchange::id).collect(Collectors.toSet());
+        return unanswered(together).stream()
+                .flatMap(lost -> (served.contains(lost.id())
+                                ? IdVerdict.lostInCompany(lost, together.size())
+                                : judge(lost, true))
+                        .stream())
+                .findFirst();
+    }
+
+    private Optional<Exchange> sendUnlessSpent(Probe server, Sample sample, int index) {
+        Id id = server.session().hasSpent(ids.get(index)) ? neighbour(ids.get(index)) : ids.get(index);
+        server.require(blame(id));
+        if (server.session().hasSpent(id)) {
+            return Optional.empty();
+        }
+        Frame frame = server.request(sample.question(), id);
+        // Clients differ in whether they escape what is beyond ASCII, and a parser can get either form wrong.
+        return Optional.of(server.send(index % 2 == 0 ? frame : escaped(frame)));
+    }
+
+    private static void requireAny(List<Exchange> sent) {
         if (sent.isEmpty()) {
             throw Halt.skip("The session had already used these ids.");
         }
-        if (together) {
-            await(server, sample, sent);
-            if (sent.stream().anyMatch(request -> looksRefused(request, sample))) {
-                // The server may only have been busy. From here on, ids go one at a time.
-                server.noteBurst(sent.size(), false);
-                send(server, sample, chosen);
-            }
-        }
+    }
+
+    private static List<Exchange> unanswered(List<Exchange> requests) {
+        return requests.stream().filter(request -> !request.isAnswered()).toList();
     }
 
     /** If the server also loses replies in bursts, one lost reply says nothing about its id, unless that is a usual suspect. */
     private boolean mayBeChance(Exchange request, List<Exchange> sent) {
         return rank == Rank.RARE
+                && !request.isOdd()
                 && !request.id().equals(Id.of(""))
-                && (request.fate() instanceof Fate.Ignored || request.fate() instanceof Fate.Hung)
-                && sent.stream().allMatch(other -> other.equals(request) || other.isAnswered());
+                && unanswered(sent).equals(List.of(request));
     }
 
-    private static void await(Probe server, Sample sample, List<Exchange> requests) {
-        Exchange first = requests.get(0);
-        server.await(requests, first.isOdd() ? Duration.ZERO : sample.patience(), blame(first.id()));
+    private Optional<Finding> judge(Exchange request, boolean mayBeChance) {
+        return IdVerdict.of(request)
+                .map(finding -> mayBeChance ? finding.asSymptomOf(Faults.LOST_IN_COMPANY) : finding)
+                .map(finding -> widened(finding, request));
     }
 
     private void judgeRefusal(Probe server, Sample sample, Exchange request) {
-        if (looksRefused(request, sample)
+        if (IdVerdict.looksRefused(request, sample)
                 && server.isServing()
                 && server.ask(sample.question())
                         .reply()
-                        .filter(reply -> isAsUsual(reply, sample))
+                        .filter(reply -> IdVerdict.isAsUsual(reply, sample))
                         .isPresent()) {
-            server.report(widened(refusal(request), request));
+            server.report(widened(IdVerdict.refusal(request), request));
         }
     }
 
@@ -216,62 +258,5 @@ final class IdTrial implements BiConsumer<Probe, CodePath> {
         return rank == Rank.BASIC && finding.story().startsWith("id/")
                 ? finding.telling("id/" + request.id().type())
                 : finding;
-    }
-
-    /** Only an error that is about the request itself counts, since a busy server may refuse any request. */
-    private static boolean looksRefused(Exchange request, Sample sample) {
-        return request.reply()
-                .filter(reply -> reply.id().equals(request.id()) && reply.isError() && !isAsUsual(reply, sample))
-                .filter(reply -> reply.hasErrorCode(ErrorCode.INVALID_REQUEST)
-                        || reply.hasErrorCode(ErrorCode.PARSE_ERROR)
-                        || reply.hasErrorCode(ErrorCode.INVALID_PARAMS)
-                        || MENTIONS_ID
-                                .matcher(reply.error().path("message").asText())
-                                .find())
-                .isPresent();
-    }
-
-    private static boolean isAsUsual(Message reply, Sample sample) {
-        return reply.isError() == sample.isError()
-                && (!reply.isError()
-                        || reply.error().path("code").equals(sample.answer().path("code")));
-    }
-
-    private static Finding refusal(Exchange request) {
-        return Finding.of(
-                        request.isOdd() ? Verdict.WARN : Verdict.FAIL,
-                        "The server refused this request, and serves the same one with another id. Any string or integer is a valid id, in any order.",
-                        Exhibits.of(request))
-                .telling(Faults.idStory(request, "refused"));
-    }
-
-    static Optional<Finding> judgeOpening(Exchange opening) {
-        return judge(opening).or(() -> opening.reply().filter(Message::isError).map(reply -> refusal(opening)));
-    }
-
-    private static Optional<Finding> judge(Exchange request) {
-        if (request.reply()
-                .filter(reply -> !reply.frame().isJson() && !reply.id().equals(request.id()))
-                .isPresent()) {
-            return Optional.of(Finding.fail(
-                            "The reply to this id is not valid JSON. Let the JSON library write the id, so that it is escaped.",
-                            Exhibits.of(request))
-                    .telling(Faults.idStory(request, "unescaped")));
-        }
-        return Faults.changedId(request).or(() -> Faults.silence(request).map(finding -> silence(finding, request)));
-    }
-
-    private static Finding silence(Finding general, Exchange request) {
-        if (request.isAnswered() || HttpFaults.isExcused(request)) {
-            return general;
-        }
-        String outcome = request.fate() instanceof Fate.Died died
-                ? "The server " + died.ending().how() + " on"
-                : "No reply came to";
-        return general.withCause(outcome + " a request whose id is "
-                        + request.id().describe() + ", though the same request works with another id."
-                        + " Any string or integer is a valid id: test that it is present, and keep it as a JSON value.")
-                .telling(Faults.idStory(request, "unanswered"))
-                .breaking("id.echo", "response.one-per-request");
     }
 }

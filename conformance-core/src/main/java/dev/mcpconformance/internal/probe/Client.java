@@ -15,6 +15,7 @@ import dev.mcpconformance.internal.wire.LimitExceeded;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,6 +38,7 @@ public final class Client {
     private final Survey survey;
     private final List<Session> sessions = new ArrayList<>();
     private final Map<String, Integer> strikes = new HashMap<>();
+    private final Set<String> ignored = new HashSet<>();
     private final Map<Class<?>, Object> findings = new HashMap<>();
     private Session session;
     private boolean fresh = true;
@@ -329,13 +331,21 @@ public final class Client {
     }
 
     boolean isStruckOut(String blame) {
-        return strikes.getOrDefault(blame, 0) >= STRIKES;
+        return strikes.getOrDefault(blame, 0) >= STRIKES || ignored.contains(blame);
     }
 
-    /** Skips the check if the server has already hung or crashed on this, twice. */
+    void stopSendingIfIgnored(List<Exchange> overdue, String blame) {
+        settle();
+        if (overdue.stream().allMatch(request -> !request.isAnswered() && !request.isSilenceTolerable())) {
+            ignored.add(blame);
+            connector.noteIgnoredRequest();
+        }
+    }
+
     void require(String blame) {
         if (isStruckOut(blame)) {
-            throw Halt.skip("The server hung or crashed twice on " + blame + ". Fix that, and this check will run.");
+            String what = ignored.contains(blame) ? "did not answer requests with " : "hung or crashed twice on ";
+            throw Halt.skip("The server " + what + blame + ". Fix that, and this check will run.");
         }
     }
 

@@ -84,13 +84,18 @@ public final class Probe {
         return session().plainId(client.scout().takesOnlyStrings());
     }
 
-    /** Skips the check if the server has already hung or crashed on this twice. */
+    /** Skips the check if the server has already ignored this, or hung or crashed on it twice. */
     public void require(String blame) {
         client.require(blame);
     }
 
     public boolean isSafe(String blame) {
         return !client.isStruckOut(blame);
+    }
+
+    /** Waits out the timeout for these. If none is answered, checks that {@link #require} their kind are skipped. */
+    public void stopSendingIfIgnored(List<Exchange> overdue, String blame) {
+        client.stopSendingIfIgnored(overdue, blame);
     }
 
     /** Tells of a burst, and whether each of its requests got its own id and its own answer. */
