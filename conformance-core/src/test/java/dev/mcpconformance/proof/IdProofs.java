@@ -34,6 +34,7 @@ final class IdProofs {
                     .stateless()
                     .alone(),
             fails("leading-zeros-stripped", "id.leading-zeros", "\"007\" came back as the string \"7\""),
+            fails("unknown-tool-falsy-id", "id.empty-string", "no_such_"),
             fails("empty-id-nulled", "id.empty-string", "The string \"\" came back as null"),
             fails("look-alike-parsed", "id.look-alikes", "The string \"true\" came back as true"),
             fails("id-lowercased", "id.mixed-case", "letter case"),

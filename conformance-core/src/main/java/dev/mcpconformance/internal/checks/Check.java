@@ -105,9 +105,17 @@ public record Check(CheckInfo info, List<Step> steps) {
         }
 
         Check onEachPath(Function<CodePath, Visit> visits, BiConsumer<Probe, CodePath> body) {
+            return onPaths(visits, body, CodePath.values());
+        }
+
+        Check onPaths(BiConsumer<Probe, CodePath> body, CodePath... paths) {
+            return onPaths(Visit::of, body, paths);
+        }
+
+        private Check onPaths(Function<CodePath, Visit> visits, BiConsumer<Probe, CodePath> body, CodePath... paths) {
             return new Check(
                     info(),
-                    Stream.of(CodePath.values())
+                    Stream.of(paths)
                             .map(path -> step(visits.apply(path), server -> body.accept(server, path)))
                             .toList());
         }

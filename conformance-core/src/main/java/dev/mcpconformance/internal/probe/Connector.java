@@ -40,6 +40,7 @@ public final class Connector implements AutoCloseable {
     private Optional<RecordingWriter> recording = Optional.empty();
     private @Nullable Duration startup;
     private @Nullable LimitExceeded missed;
+    private Duration slowestStraggler = Duration.ZERO;
     private boolean changesIds;
     private boolean lingers;
     private boolean ignoresRequests;
@@ -139,6 +140,16 @@ public final class Connector implements AutoCloseable {
     /** A server that has been seen to ignore a request for a whole timeout has failed, and further proof may cost less. */
     Duration overdueWait() {
         return ignoresRequests ? Durations.shorter(limits.timeout(), AFTER_PROOF) : limits.timeout();
+    }
+
+    /** Notes how long the reply to a plain request took after a fence had overtaken it. */
+    void noteStraggler(Duration latency) {
+        slowestStraggler = Durations.longer(slowestStraggler, latency);
+    }
+
+    /** What silence that could at most warn gets beyond a quiet window: nothing, unless some replies have straggled. */
+    Duration stragglerWait() {
+        return Durations.shorter(slowestStraggler, overdueWait());
     }
 
     void noteIgnoredRequest() {

@@ -281,17 +281,23 @@ public final class Session {
             overdue.clear();
             return;
         }
-        overdue.removeIf(Exchange::isAnswered);
-        List<Exchange> waitedFor = List.copyOf(overdue);
+        List<Exchange> late = List.copyOf(overdue);
         overdue.clear();
-        connection.await(
-                waitedFor,
-                waitedFor.stream().allMatch(Exchange::isSilenceTolerable) ? Duration.ZERO : connector.overdueWait());
-        giveUp(waitedFor);
+        noteStragglers(late);
+        boolean tolerable = late.stream().allMatch(request -> request.isAnswered() || request.isSilenceTolerable());
+        connection.await(late, tolerable ? connector.stragglerWait() : connector.overdueWait());
+        giveUp(late);
+        noteStragglers(late);
         doubtful.values().forEach(inputs -> awaitTheRest(inputs, shortWait));
         doubtful.clear();
         listensForLateReplies = false;
         connection.waitUntil(() -> !connection.canReceive(), Duration.ofNanos(listenUntil - System.nanoTime()));
+    }
+
+    private void noteStragglers(List<Exchange> late) {
+        late.stream()
+                .filter(request -> !request.isOdd() && !request.method().equals("tools/call"))
+                .forEach(request -> connector.noteStraggler(request.latency()));
     }
 
     private void awaitTheRest(List<Exchange> inputs, Duration wait) {
