@@ -48,6 +48,19 @@ class CorrectServerTest {
         assertThat(run.results().stream().map(CheckResult::revision).distinct()).hasSameSizeAs(Revision.values());
     }
 
+    /** This server exits at the end of input, so a reply is lost unless the kit waits for it. */
+    @Test
+    void stragglerWithAHugeIdIsWaitedFor() {
+        RunResults run = Reference.run(
+                Reference.OPTIONS.revisions("2025-11-25").only("id.negative", "id.around-2-63"),
+                "--variant",
+                "stragglers",
+                "--fault",
+                "eof-drops-calls");
+
+        assertThat(Reference.problems(run)).isEmpty();
+    }
+
     @ParameterizedTest
     @MethodSource("variants")
     void oddServerPasses(Variant variant) {

@@ -8,6 +8,7 @@ import dev.mcpconformance.RunResults;
 import dev.mcpconformance.ServerUnderTest;
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.fixtures.reference.ReferenceServer;
+import dev.mcpconformance.internal.spec.TransportKind;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -100,6 +101,17 @@ class OneStoryTest {
         assertThat(Reference.result(run, "id.string").verdict()).isEqualTo(Verdict.FAIL);
         assertThat(Reference.result(run, "id.uuid").message()).contains("did not answer requests with string ids");
         assertThat(Reference.result(run, "concurrency.one-write").verdict()).isEqualTo(Verdict.PASS);
+    }
+
+    @Test
+    void idInSharedStateIsToldOnceForBothTypes() {
+        RunResults run = Reference.run(
+                TransportKind.HTTP,
+                Reference.OPTIONS.revisions("2025-11-25").only("concurrency.tool-calls", "id.echo"),
+                "--fault",
+                "shared-id");
+
+        assertThat(Reference.problems(run)).extracting(CheckResult::check).containsExactly("concurrency.tool-calls");
     }
 
     @Test

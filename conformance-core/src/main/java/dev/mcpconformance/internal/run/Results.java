@@ -62,12 +62,25 @@ public final class Results {
             List<Tally.Sighting> news = news(outcome.tally(), teller);
             news.forEach(sighting -> {
                 told.add(new Told(sighting.finding(), outcome.check()));
+                told.addAll(otherSymptoms(sighting.finding(), outcome));
                 results.add(problem(outcome, revision, sighting));
             });
             if (news.isEmpty() && !Catalogue.PRECONDITIONS.contains(outcome.check())) {
                 results.add(noProblem(outcome, revision, teller));
             }
         }
+    }
+
+    /** The check's other sightings of the same fault, whose stories no later check need tell either. */
+    private static List<Told> otherSymptoms(Finding reported, Outcome outcome) {
+        if (reported.symptomOf().isEmpty()) {
+            return List.of();
+        }
+        return outcome.tally().sightings().stream()
+                .map(Tally.Sighting::finding)
+                .filter(other -> !other.story().equals(reported.story()) && reported.alreadyTells(other))
+                .map(other -> new Told(other, outcome.check()))
+                .toList();
     }
 
     /** For each subject, the gravest sighting that has not been told. */
