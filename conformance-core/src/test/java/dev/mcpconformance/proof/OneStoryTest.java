@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mcpconformance.CheckResult;
 import dev.mcpconformance.Conformance;
+import dev.mcpconformance.ConformanceOptions;
 import dev.mcpconformance.RunResults;
 import dev.mcpconformance.ServerUnderTest;
 import dev.mcpconformance.Verdict;
@@ -19,10 +20,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A fault that shows everywhere is told once and by its own name, and the rest of the server is still judged. */
 @Execution(ExecutionMode.CONCURRENT)
 class OneStoryTest {
+    private static final ConformanceOptions ONE_REVISION = Reference.OPTIONS.revisions("2025-11-25");
+
     @ParameterizedTest
     @ValueSource(strings = {"id-always-null", "id-counter", "error-id-dropped"})
     void nothingButIdsIsBlamed(String fault) {
-        RunResults run = Reference.run(Reference.OPTIONS.revisions("2025-11-25"), "--fault", fault);
+        RunResults run = Reference.run(ONE_REVISION, "--fault", fault);
 
         assertThat(Reference.problems(run))
                 .isNotEmpty()
@@ -42,9 +45,7 @@ class OneStoryTest {
     @Test
     void replyThatARaceLostIsNotBlamedOnItsId() {
         RunResults run = Reference.run(
-                Reference.OPTIONS.revisions("2025-11-25").only("id.negative", "concurrency.tool-calls"),
-                "--fault",
-                "replies-lost-in-a-race");
+                ONE_REVISION.only("id.negative", "concurrency.tool-calls"), "--fault", "replies-lost-in-a-race");
 
         assertThat(Reference.problems(run)).extracting(CheckResult::check).containsExactly("concurrency.tool-calls");
         assertThat(Reference.result(run, "id.negative").message())
@@ -59,8 +60,7 @@ class OneStoryTest {
                         : ReferenceServer.of("--fault", "string-id-crash"))
                 .serve(in, out));
 
-        RunResults run = Conformance.run(
-                crashesOnce, Reference.OPTIONS.revisions("2025-11-25").only("notification.in-burst", "id.mixed-case"));
+        RunResults run = Conformance.run(crashesOnce, ONE_REVISION.only("notification.in-burst", "id.mixed-case"));
 
         assertThat(Reference.problems(run))
                 .singleElement()
@@ -70,9 +70,7 @@ class OneStoryTest {
     @Test
     void crashInEveryBurstIsToldOnce() {
         RunResults run = Reference.run(
-                Reference.OPTIONS.revisions("2025-11-25").only("notification.in-burst", "concurrency.tool-calls"),
-                "--fault",
-                "dies-on-overlap");
+                ONE_REVISION.only("notification.in-burst", "concurrency.tool-calls"), "--fault", "dies-on-overlap");
 
         assertThat(Reference.problems(run)).extracting(CheckResult::check).containsExactly("concurrency.tool-calls");
     }
@@ -80,7 +78,7 @@ class OneStoryTest {
     @Test
     void ignoredIdIsStillBlamedBesideARace() {
         RunResults run = Reference.run(
-                Reference.OPTIONS.revisions("2025-11-25").only("id.zero", "concurrency.tool-calls"),
+                ONE_REVISION.only("id.zero", "concurrency.tool-calls"),
                 "--fault",
                 "replies-lost-in-a-race",
                 "--fault",
@@ -94,9 +92,7 @@ class OneStoryTest {
     @Test
     void burstsGoOnWithoutATypeOfIdThatIsIgnored() {
         RunResults run = Reference.run(
-                Reference.OPTIONS.revisions("2025-11-25").only("id.string", "id.uuid", "concurrency.one-write"),
-                "--fault",
-                "string-id-ignored");
+                ONE_REVISION.only("id.string", "id.uuid", "concurrency.one-write"), "--fault", "string-id-ignored");
 
         assertThat(Reference.result(run, "id.string").verdict()).isEqualTo(Verdict.FAIL);
         assertThat(Reference.result(run, "id.uuid").message()).contains("did not answer requests with string ids");
@@ -106,10 +102,7 @@ class OneStoryTest {
     @Test
     void idInSharedStateIsToldOnceForBothTypes() {
         RunResults run = Reference.run(
-                TransportKind.HTTP,
-                Reference.OPTIONS.revisions("2025-11-25").only("concurrency.tool-calls", "id.echo"),
-                "--fault",
-                "shared-id");
+                TransportKind.HTTP, ONE_REVISION.only("concurrency.tool-calls", "id.echo"), "--fault", "shared-id");
 
         assertThat(Reference.problems(run)).extracting(CheckResult::check).containsExactly("concurrency.tool-calls");
     }
@@ -117,7 +110,7 @@ class OneStoryTest {
     @Test
     void secondFaultIsFoundBehindWrongIds() {
         RunResults run = Reference.run(
-                Reference.OPTIONS.revisions("2025-11-25").only("id.integer", "tools.structured-conforms"),
+                ONE_REVISION.only("id.integer", "tools.structured-conforms"),
                 "--fault",
                 "integer-id-stringified",
                 "--fault",

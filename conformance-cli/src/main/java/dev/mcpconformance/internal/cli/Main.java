@@ -32,7 +32,7 @@ public final class Main {
     public static void main(String[] args) {
         // No option has such a type, and each converter loads classes.
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
-        if (args.length > 0 && args[0].equals(RunCommand.NAME)) {
+        if (isRun(args)) {
             // The checks and rules load while the arguments are read and the server starts.
             Daemons.start("warm-up", Catalogue::selectable);
         }
@@ -75,7 +75,7 @@ public final class Main {
                         .build());
         root.usageMessage().sortOptions(false).abbreviateSynopsis(true).width(110);
         CommandLine line = new CommandLine(root).addSubcommand(RunCommand.NAME, RunCommand.spec());
-        if (args.length == 0 || !args[0].equals(RunCommand.NAME)) {
+        if (!isRun(args)) {
             Stream.of(
                             DemoCommand.class,
                             TraceCommand.class,
@@ -95,6 +95,10 @@ public final class Main {
                         "  mcp-conformance run --config .vscode/mcp.json",
                         "  mcp-conformance run --help");
         return line;
+    }
+
+    private static boolean isRun(String... args) {
+        return args.length > 0 && args[0].equals(RunCommand.NAME);
     }
 
     private static OptionSpec.Builder everywhere(String description, String... names) {

@@ -14,7 +14,6 @@ public final class Rehearsal {
 
     /** The argument is a folder for the reports. */
     public static void main(String[] args) throws IOException {
-
         // With a fault, so that the code which words a failure is loaded too.
         try (HttpServer server = ReferenceServer.of("--fault", "digits-coerced").listen()) {
             CompletableFuture<Void> overHttp = CompletableFuture.runAsync(

@@ -29,6 +29,7 @@ import java.util.stream.Stream;
 /** Requests in flight together, drawn from a pool of questions whose answers are known. */
 final class Burst {
     static final String BLAME = "many requests at once";
+    static final String USUAL_ADVICE = "Keep each id with its own request, and write replies under one lock.";
     private static final int PILOT = 24;
     private static final Duration TIME_BUDGET = Duration.ofSeconds(3);
     private static final Duration PATIENCE = Duration.ofSeconds(1);
@@ -42,7 +43,7 @@ final class Burst {
     private final Map<Exchange, Question> sent = new LinkedHashMap<>();
     private final IdentityHashMap<Sample, Integer> uses = new IdentityHashMap<>();
     private final Deque<Sample> deck = new ArrayDeque<>();
-    private String advice = "Keep each id with its own request, and write replies under one lock.";
+    private String advice = USUAL_ADVICE;
 
     private Burst(Probe server, List<Sample> pool) {
         this.server = server;

@@ -68,8 +68,8 @@ final class IdVerdict {
                 .map(general -> HttpFaults.isExcused(request)
                         ? general
                         : general.withCause("With " + inFlight + " requests in flight together, this one got no reply."
-                                        + " It is served when it is sent alone, so its id is not the cause."
-                                        + " Keep each id with its own request, and write replies under one lock.")
+                                        + " It is served when it is sent alone, so its id is not the cause. "
+                                        + Burst.USUAL_ADVICE)
                                 .asSymptomOf(Faults.LOST_IN_COMPANY));
     }
 

@@ -120,16 +120,17 @@ public final class Client {
             return false;
         }
         leaveSession();
-        Optional<Session> opened = scout.otherClients().openAfter(prelude, opening, wait);
+        Session next = scout.otherClients().openAfter(prelude, opening, wait).orElse(null);
+        if (next == null) {
+            return false;
+        }
         // A server that stops a moment later has been upset by the prelude, which must not fail other checks.
-        opened.ifPresent(next -> {
-            if (next.answersOnTrial(survey.fenceQuestion(), next.plainId(scout.takesOnlyStrings()), wait)) {
-                goOnIn(next);
-            } else {
-                next.end();
-            }
-        });
-        return opened.filter(session::equals).isPresent();
+        if (!next.answersOnTrial(survey.fenceQuestion(), next.plainId(scout.takesOnlyStrings()), wait)) {
+            next.end();
+            return false;
+        }
+        goOnIn(next);
+        return true;
     }
 
     private void goOnIn(Session next) {

@@ -287,6 +287,11 @@ public final class Connection {
         return heard;
     }
 
+    /** Whether the request has a reply, or what may be one, or can get none. */
+    boolean isOver(Exchange request) {
+        return request.isAnswered() || request.isCutOff() || hasOrphanFor(request);
+    }
+
     boolean hasOrphanFor(Exchange request) {
         return ledger.orphanFor(request).isPresent();
     }

@@ -202,6 +202,6 @@ public final class OtherClients {
     }
 
     private Id id(int number) {
-        return scout.takesOnlyStrings() ? Id.of("r" + number) : Id.of(number);
+        return Session.numbered(number, scout.takesOnlyStrings());
     }
 }

@@ -170,7 +170,7 @@ public final class Probe {
     private boolean awaitWithinBudget(Exchange request) {
         Connection connection = opened().connection();
         connection.waitUntil(
-                () -> request.isAnswered() || request.isCutOff() || connection.hasOrphanFor(request),
+                () -> connection.isOver(request),
                 BUDGET.plus(survey().usualLatency().multipliedBy(2)));
         return connection.await(request, Duration.ZERO);
     }

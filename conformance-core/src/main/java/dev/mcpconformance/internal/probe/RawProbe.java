@@ -9,7 +9,6 @@ import java.util.Set;
 
 /** What a user's own test talks through. It stays on one session, and sends nothing of its own but fences. */
 public final class RawProbe {
-
     private final Client client;
     private final Session session;
     private final Set<Exchange> unawaited = new LinkedHashSet<>();

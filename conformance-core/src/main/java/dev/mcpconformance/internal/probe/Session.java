@@ -210,9 +210,13 @@ public final class Session {
         Id id;
         do {
             nextPlainId += PLAIN_ID_STEP;
-            id = asString ? Id.of("r" + nextPlainId) : Id.of(nextPlainId);
+            id = numbered(nextPlainId, asString);
         } while (hasSpent(id));
         return id;
+    }
+
+    static Id numbered(int number, boolean asString) {
+        return asString ? Id.of("r" + number) : Id.of(number);
     }
 
     /** Tool calls ask for progress, which gives the rules notifications to judge and shows that a slow call is alive. */

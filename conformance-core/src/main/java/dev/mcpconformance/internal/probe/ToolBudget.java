@@ -16,9 +16,7 @@ final class ToolBudget {
     /** A call that is under way. */
     record Call(Question question, Exchange exchange, Session session) {
         boolean isOver() {
-            return exchange.isAnswered()
-                    || exchange.isCutOff()
-                    || session.connection().hasOrphanFor(exchange);
+            return session.connection().isOver(exchange);
         }
 
         private void awaitUntilAge(Duration age) {

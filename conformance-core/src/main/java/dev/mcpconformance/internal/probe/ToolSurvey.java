@@ -22,9 +22,7 @@ import java.util.stream.Stream;
 
 /** Finds tool calls that succeed: those that the user named, and those that the server declares safe. */
 public final class ToolSurvey {
-
     private static final int MOST_TOOLS = 16;
-
     private static final int MOST_ASIDE = 2;
     private static final int VARIANTS = 4;
 
