@@ -53,6 +53,7 @@ final class IdProofs {
             fails("opening-id-trimmed", "id.opening-string", "spaces"),
             fails("opening-zero-nulled", "id.opening-zero", "The number 0 came back as null"),
             warns("null-id-served", "id.null", "served a request with a null id"),
+            warns("null-id-crash", "id.null", "After a request with a null id"),
             fails("null-id-invented", "id.null", "an id that this input did not have: the number 0"));
 
     private IdProofs() {}

@@ -9,12 +9,17 @@ import dev.mcpconformance.RunResults;
 import dev.mcpconformance.ServerUnderTest;
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.fixtures.reference.ReferenceServer;
+import dev.mcpconformance.internal.result.CheckInfo;
+import dev.mcpconformance.internal.run.Catalogue;
 import dev.mcpconformance.internal.spec.TransportKind;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A fault that shows everywhere is told once and by its own name, and the rest of the server is still judged. */
@@ -53,18 +58,70 @@ class OneStoryTest {
     }
 
     @Test
-    void crashAmongSeveralIdsIsNotBlamedOnOneThatWorksAlone() {
-        AtomicBoolean crashed = new AtomicBoolean();
-        ServerUnderTest crashesOnce = ServerUnderTest.streams((in, out) -> (crashed.getAndSet(true)
-                        ? ReferenceServer.of()
-                        : ReferenceServer.of("--fault", "string-id-crash"))
-                .serve(in, out));
+    void fenceDoesNotCostALargeIdItsReply() {
+        RunResults run =
+                Reference.run(ONE_REVISION.noAutoTools().only("id.beyond-2-53"), "--fault", "newest-request-wins");
 
-        RunResults run = Conformance.run(crashesOnce, ONE_REVISION.only("notification.in-burst", "id.mixed-case"));
+        assertThat(Reference.result(run, "id.beyond-2-53").verdict())
+                .as("%s", run)
+                .isEqualTo(Verdict.PASS);
+    }
+
+    @Test
+    void slowCallThatABurstLostIsToldOnce() {
+        // Every check feeds response.missing, so only a skip keeps one from running.
+        String[] others = Catalogue.selectable().stream()
+                .map(CheckInfo::id)
+                .filter(id -> !Set.of("concurrency.slow-then-quick", "response.missing")
+                        .contains(id))
+                .toArray(String[]::new);
+
+        RunResults run =
+                Reference.run(ONE_REVISION.noAutoTools().slowTool("sleep").skip(others), "--fault", "dies-on-overlap");
+
+        assertThat(Reference.problems(run))
+                .extracting(CheckResult::check)
+                .containsExactly("concurrency.slow-then-quick");
+    }
+
+    @Test
+    void crashAmongSeveralIdsIsNotBlamedOnOneThatWorksAlone() {
+        RunResults run = Conformance.run(
+                faultyOnce("string-id-crash"), ONE_REVISION.only("notification.in-burst", "id.mixed-case"));
 
         assertThat(Reference.problems(run))
                 .singleElement()
                 .matches(result -> result.message().contains("so its id is not the cause"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"string-id-crash, id.string", "empty-params-crash, message.empty-params"})
+    void crashOfARacyServerIsBlamedOnARequestOnlyIfItRepeats(String crash, String check) {
+        ConformanceOptions options = ONE_REVISION.only("notification.in-burst", check);
+
+        RunResults once = Conformance.run(faultyOnce(crash, "--fault", "replies-lost-in-a-race"), options);
+        RunResults always = Reference.run(options, "--fault", crash, "--fault", "replies-lost-in-a-race");
+
+        assertThat(Reference.problems(once)).extracting(CheckResult::check).containsExactly("notification.in-burst");
+        assertThat(Reference.problems(always))
+                .extracting(CheckResult::check)
+                .containsExactlyInAnyOrder("notification.in-burst", check);
+    }
+
+    @Test
+    void crashesOnDifferentOddInputAreEachToldThoughEachIsFirstInItsSession() {
+        String[] checks = {"message.empty-params", "id.null", "error.not-json"};
+
+        RunResults run = Reference.run(
+                ONE_REVISION.only(checks),
+                "--fault",
+                "empty-params-crash",
+                "--fault",
+                "null-id-crash",
+                "--fault",
+                "parse-error-crash");
+
+        assertThat(Reference.problems(run)).extracting(CheckResult::check).containsExactlyInAnyOrder(checks);
     }
 
     @Test
@@ -119,5 +176,14 @@ class OneStoryTest {
         assertThat(Reference.problems(run))
                 .extracting(CheckResult::check)
                 .containsExactly("id.integer", "tools.structured-conforms");
+    }
+
+    /** Has the fault until it is started again. */
+    private static ServerUnderTest faultyOnce(String fault, String... lasting) {
+        String[] atFirst =
+                Stream.concat(Stream.of("--fault", fault), Stream.of(lasting)).toArray(String[]::new);
+        AtomicBoolean started = new AtomicBoolean();
+        return ServerUnderTest.streams((in, out) ->
+                ReferenceServer.of(started.getAndSet(true) ? lasting : atFirst).serve(in, out));
     }
 }

@@ -29,6 +29,8 @@ final class ReplyProofs {
                     .alone(),
             fails("replies-lost-in-a-race", "concurrency.tool-calls", "in flight together got no reply")
                     .alone(),
+            fails("newest-request-wins", "concurrency.twin-ids", "in flight together got no reply")
+                    .with(options -> options.noAutoTools().only("concurrency.twin-ids")),
             fails("dies-on-overlap", "concurrency.tool-calls", "got no reply, and the server")
                     .alone(),
             fails("answers-crossed", "concurrency.one-write", "the answer to another request"),

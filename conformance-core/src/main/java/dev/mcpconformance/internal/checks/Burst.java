@@ -142,7 +142,7 @@ final class Burst {
                 Delivery.WRITE_EACH,
                 index -> List.of());
         server.awaitBriefly(List.copyOf(sent.keySet()), Limits.QUIET);
-        sent.put(slow, slowQuestion);
+        enter(slow, slowQuestion);
         return slow;
     }
 
@@ -161,11 +161,15 @@ final class Burst {
             if (question == null) {
                 others.add(exchange);
             } else {
-                sent.put(exchange, question);
-                server.expect(exchange, judgedTogether -> Optional.empty());
+                enter(exchange, question);
             }
         }
         return others;
+    }
+
+    private void enter(Exchange request, Question question) {
+        sent.put(request, question);
+        server.claim(request);
     }
 
     /** Deals like cards, so that neighbours differ and every question is asked. */
@@ -236,11 +240,11 @@ final class Burst {
         Optional<Finding> crossed =
                 idsHold ? new Crossings(server, soFar(server)).find(sent, advice) : Optional.empty();
         crossed.ifPresent(server::report);
-        server.noteBurst(
-                requests.size(),
-                idsHold
-                        && crossed.isEmpty()
-                        && requests.stream().allMatch(request -> request.isAnswered() || request.isCancelled()));
+        boolean complete = requests.stream().allMatch(request -> request.isAnswered() || request.isCancelled());
+        server.noteBurst(requests.size(), idsHold && crossed.isEmpty() && complete);
+        if (!complete) {
+            server.noteLossInBurst();
+        }
         server.note(BurstVerdict.reordering(requests));
     }
 }

@@ -118,7 +118,7 @@ final class CancelChecks {
         server.awaitBriefly(calls, server.quietWindow());
         Exchange alive = server.fence("cancellation", false);
         server.expect(alive, fence -> stopped(calls.get(0), fence));
-        return judge(calls, surelyRead, progress);
+        return judge(calls, surelyRead, progress, alive.isAnswered());
     }
 
     /** Several calls were in flight, which some servers do not survive even without a cancellation. */
@@ -132,7 +132,8 @@ final class CancelChecks {
     }
 
     /** A result may have crossed the cancellation. An error is the server's answer to it. */
-    private static Optional<Finding> judge(List<Exchange> calls, long surelyRead, List<Frame> progress) {
+    private static Optional<Finding> judge(
+            List<Exchange> calls, long surelyRead, List<Frame> progress, boolean survived) {
         List<Exchange> answered = calls.stream()
                 .filter(call -> call.reply()
                         .filter(reply -> reply.id().equals(call.id())
@@ -147,7 +148,9 @@ final class CancelChecks {
                                     List.of(Exhibits.sent(calls.get(0).sent()), Exhibits.received(frame)))
                             .breaking("cancel.no-response", "stdio.cancel-silence"));
         }
-        boolean onlyZero = answered.get(0).id().equals(Id.of(0))
+        // A server that has stopped may have lost the other reply, and not held it back.
+        boolean onlyZero = survived
+                && answered.get(0).id().equals(Id.of(0))
                 && calls.stream().filter(Exchange::isAnswered).count() == 1;
         return Optional.of(Finding.warn(
                         onlyZero

@@ -23,6 +23,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -123,14 +124,18 @@ final class IdTrial implements BiConsumer<Probe, CodePath> {
 
     private void sendOneByOne(Probe server, Sample sample, Predicate<Integer> chosen, List<Exchange> sent) {
         for (int index = 0; index < ids.size(); index++) {
-            Exchange request =
-                    chosen.test(index) ? sendUnlessSpent(server, sample, index).orElse(null) : null;
-            if (request == null) {
+            Supplier<Frame> frame =
+                    chosen.test(index) ? unlessSpent(server, sample, index).orElse(null) : null;
+            if (frame == null) {
                 continue;
             }
-            sent.add(request);
-            server.expect(request, exchange -> judge(exchange, mayBeChance(exchange, sent)));
-            server.await(List.of(request), request.isOdd() ? Duration.ZERO : sample.patience(), blame(request.id()));
+            Exchange request = server.sendAlone(
+                    frame,
+                    attempt -> {
+                        sent.add(attempt);
+                        server.await(List.of(attempt), patience(server, sample, attempt), blame(attempt.id()));
+                    },
+                    attempt -> judge(attempt, mayBeChance(attempt, sent)));
             judgeRefusal(server, sample, request);
             if (!server.isServing()) {
                 return;
@@ -145,12 +150,18 @@ final class IdTrial implements BiConsumer<Probe, CodePath> {
         requireAny(sent);
     }
 
+    /** Many servers ignore an odd id, so its fence follows at once, unless a race between the two could lose the reply. */
+    private static Duration patience(Probe server, Sample sample, Exchange request) {
+        return request.isOdd() && server.copesWithCompany() ? Duration.ZERO : sample.patience();
+    }
+
     /** A refusal or a loss may be due to the company, so the ids then go again, and all later ones go one at a time. */
     private void sendTogether(Probe server, Sample sample, Predicate<Integer> chosen) {
         List<Exchange> sent = IntStream.range(0, ids.size())
                 .filter(chosen::test)
-                .mapToObj(index -> sendUnlessSpent(server, sample, index))
+                .mapToObj(index -> unlessSpent(server, sample, index))
                 .flatMap(Optional::stream)
+                .map(frame -> server.send(frame.get()))
                 .toList();
         requireAny(sent);
         sent.forEach(request ->
@@ -182,15 +193,16 @@ final class IdTrial implements BiConsumer<Probe, CodePath> {
                 .findFirst();
     }
 
-    private Optional<Exchange> sendUnlessSpent(Probe server, Sample sample, int index) {
+    /** Writes the request for whichever session is open then. Empty if this one has used the id and its neighbour. */
+    private Optional<Supplier<Frame>> unlessSpent(Probe server, Sample sample, int index) {
         Id id = server.session().hasSpent(ids.get(index)) ? neighbour(ids.get(index)) : ids.get(index);
         server.require(blame(id));
         if (server.session().hasSpent(id)) {
             return Optional.empty();
         }
-        Frame frame = server.request(sample.question(), id);
+        Supplier<Frame> plain = () -> server.request(sample.question(), id);
         // Clients differ in whether they escape what is beyond ASCII, and a parser can get either form wrong.
-        return Optional.of(server.send(index % 2 == 0 ? frame : escaped(frame)));
+        return Optional.of(index % 2 == 0 ? plain : () -> escaped(plain.get()));
     }
 
     private static void requireAny(List<Exchange> sent) {

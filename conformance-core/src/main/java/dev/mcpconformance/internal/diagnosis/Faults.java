@@ -109,6 +109,14 @@ public final class Faults {
         return Optional.empty();
     }
 
+    /** The server stopped on this request, and served the same one in a new session. */
+    public static Optional<Finding> lostByChance(Exchange request) {
+        return silence(request)
+                .map(general -> general.withCause("The server stopped on this request, and served it in a new session."
+                                + " It also loses replies in bursts, so look for a race and not at the request.")
+                        .asSymptomOf(LOST_IN_COMPANY));
+    }
+
     private static Optional<Finding> silent(Exchange request, String cause, String stderr) {
         Verdict verdict = request.isSilenceTolerable() ? Verdict.WARN : Verdict.FAIL;
         return Optional.of(Finding.of(verdict, cause, Exhibits.join(Exhibits.of(request), Exhibits.stderr(stderr)))

@@ -44,6 +44,7 @@ public final class Client {
     private boolean fresh = true;
     private int servedTogether;
     private boolean stumbled;
+    private boolean losesReplies;
     private @Nullable Session failedRestart;
 
     /** Takes over a session that the server has accepted. */
@@ -300,6 +301,14 @@ public final class Client {
     void noteBurst(int size, boolean flawless) {
         servedTogether += size;
         stumbled |= !flawless;
+    }
+
+    void noteLossInBurst() {
+        losesReplies = true;
+    }
+
+    boolean losesReplies() {
+        return losesReplies;
     }
 
     /** Whether the server has shown that requests need not be sent one at a time to tell which is at fault. */

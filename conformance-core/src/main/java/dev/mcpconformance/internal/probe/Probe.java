@@ -103,6 +103,10 @@ public final class Probe {
         client.noteBurst(size, flawless);
     }
 
+    public void noteLossInBurst() {
+        client.noteLossInBurst();
+    }
+
     public boolean copesWithCompany() {
         return client.copesWithCompany();
     }
@@ -121,13 +125,41 @@ public final class Probe {
     /** The same, for a request that the check changes or spells in its own way. */
     public Exchange ask(Question question, Function<ObjectNode, Frame> writer) {
         require(question.method());
-        Session session = session();
-        Exchange request = session.connection().send(writer.apply(session.request(question, plainId())));
-        expect(request, Faults::silence);
-        if (!client.awaitFully(session, request, limits().timeout())) {
+        Exchange request = sendAlone(
+                () -> writer.apply(session().request(question, plainId())),
+                sent -> client.awaitFully(opened(), sent, limits().timeout()),
+                Faults::silence);
+        if (!request.isAnswered()) {
             throw Halt.skip("The server did not answer " + question.method() + ".");
         }
         return request;
+    }
+
+    /**
+     * Sends a request by itself, waits for it, and has its fate judged. A race that loses replies in bursts can also stop
+     * the server on a lone request, so such a server gets the request once more. Returns the last try.
+     */
+    public Exchange sendAlone(
+            Supplier<Frame> request, Consumer<Exchange> wait, Function<Exchange, Optional<Finding>> judge) {
+        Exchange first = send(request.get());
+        claim(first);
+        Function<Exchange, Optional<Finding>> judgeOfFirst = judge;
+        try {
+            wait.accept(first);
+            if (first.isAnswered() || isServing() || !client.losesReplies()) {
+                return first;
+            }
+            Exchange second = send(request.get());
+            claim(second);
+            wait.accept(second);
+            if (second.isAnswered()) {
+                expect(second, judge);
+                judgeOfFirst = Faults::lostByChance;
+            }
+            return second;
+        } finally {
+            expect(first, judgeOfFirst);
+        }
     }
 
     /** Sends a request that may rightly take long, and cancels it if it does. */
@@ -290,10 +322,15 @@ public final class Probe {
 
     /** Takes over the judgement of this exchange's fate from the rule for missing replies. */
     public void expect(Exchange exchange, Function<Exchange, Optional<Finding>> judge) {
+        claim(exchange);
+        afterwards(() -> judge.apply(exchange).ifPresent(tally::add));
+    }
+
+    /** The same, for a check that judges it in a way of its own. */
+    public void claim(Exchange exchange) {
         if (reported) {
             exchange.claim();
         }
-        afterwards(() -> judge.apply(exchange).ifPresent(tally::add));
     }
 
     /** These notifications draw no reply, however late, and the server goes on serving. */

@@ -72,7 +72,8 @@ public record Finding(
     /** Whether someone who has read this finding learns nothing new from the other. */
     public boolean alreadyTells(Finding other) {
         boolean sameStory = !story.isEmpty() && (other.story + "/").startsWith(story + "/");
-        boolean sameFault = !symptomOf.isEmpty() && symptomOf.equals(other.symptomOf);
+        // A warning comes of odd input, which is cause enough, so it shows no wider fault.
+        boolean sameFault = verdict != Verdict.WARN && !symptomOf.isEmpty() && symptomOf.equals(other.symptomOf);
         return gravity() >= other.gravity() && (sameStory || sameFault);
     }
 
