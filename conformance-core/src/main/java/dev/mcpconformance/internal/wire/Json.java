@@ -67,8 +67,18 @@ public final class Json {
     }
 
     private static StringBuilder appendQuoted(StringBuilder out, String text) {
-        JsonStringEncoder.getInstance().quoteAsString(text, out.append('"'));
+        // The encoder appends a character at a time, which is slow for a request of a mebibyte.
+        int plain = 0;
+        while (plain < text.length() && !needsEscape(text.charAt(plain))) {
+            plain++;
+        }
+        out.append('"').append(text.substring(0, plain));
+        JsonStringEncoder.getInstance().quoteAsString(text.substring(plain), out);
         return out.append('"');
+    }
+
+    private static boolean needsEscape(char character) {
+        return character < ' ' || character == '"' || character == '\\';
     }
 
     public static String write(JsonNode node) {
