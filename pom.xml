@@ -103,8 +103,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>${surefire.version}</version>
           <configuration>
-            <!-- The heap that the kit promises to run in. -->
-            <argLine>-Xmx256m -XX:TieredStopAtLevel=1</argLine>
+            <!-- The heap that the kit promises to run in, and the script's compiler and collector, which use less CPU. -->
+            <argLine>-Xmx256m -Xms256m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <!-- Servers under test write to stderr, some of them a great deal. -->
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
           </configuration>
@@ -121,6 +121,7 @@
             </execution>
           </executions>
           <configuration>
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <systemPropertyVariables>
               <checkout>${maven.multiModuleProjectDirectory}</checkout>
               <kit.version>${project.version}</kit.version>

@@ -34,11 +34,7 @@ class RealClientsIT {
     /** Only for a call that is meant to hang. */
     private static final int UNTIL_HUNG = 4;
 
-    private static final List<String> JAVA = List.of(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC");
-    private static final List<String> KIT = words(JAVA, "-jar", Checkout.JAR);
+    private static final List<String> KIT = words(Checkout.ROOT.resolve("mcp-conformance"));
     private static final String FILE = "calls.jsonl";
 
     @TempDir
@@ -59,15 +55,7 @@ class RealClientsIT {
     }
 
     private static List<String> faulty(String fault) {
-        return words(
-                JAVA,
-                "-cp",
-                Checkout.JAR,
-                ReferenceServer.class.getName(),
-                "--revision",
-                "2025-11-25",
-                "--fault",
-                fault);
+        return words(Checkout.java(ReferenceServer.class.getName()), "--revision", "2025-11-25", "--fault", fault);
     }
 
     private static List<String> tapped(List<String> server) {

@@ -163,14 +163,8 @@ class UnrulyServersIT {
         command.addAll(List.of("--json", "report.json", "--junit-xml", "report.xml", "--html", "report.html"));
         boolean http = server.transport().equals("http");
         command.addAll(http ? List.of("--url", "http://127.0.0.1:{port}/mcp") : List.of());
-        command.addAll(List.of(
-                "--",
-                "java",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-cp",
-                Checkout.JAR.toString(),
-                ReferenceServer.class.getName()));
+        command.add("--");
+        command.addAll(Checkout.java(ReferenceServer.class.getName()));
         command.addAll(server.arguments());
         command.addAll(http ? List.of("--http", "{port}") : List.of());
         ProcessBuilder builder = new ProcessBuilder(command)
