@@ -9,8 +9,11 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 @ExtendWith(Installation.Shared.class)
+@Execution(ExecutionMode.SAME_THREAD)
 class GitHubActionIT {
     private static final String PUBLISHED_AS = "OWNER/mcp-conformance@main";
 

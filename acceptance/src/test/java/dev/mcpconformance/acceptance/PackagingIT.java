@@ -12,10 +12,13 @@ import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 @ExtendWith(Installation.Shared.class)
+@Execution(ExecutionMode.SAME_THREAD)
 class PackagingIT {
     /** The clone was built later, in another folder, and without the linters. */
     @ParameterizedTest

@@ -12,11 +12,14 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Follows the README as a new user does. */
 @ExtendWith(Installation.Shared.class)
+@Execution(ExecutionMode.SAME_THREAD)
 class ReadmeIT {
     @Test
     void serverInAnotherLanguageIsTestedAndItsFailureBaselined(Installation kit, @TempDir Path folder)

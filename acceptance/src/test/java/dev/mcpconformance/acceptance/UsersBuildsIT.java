@@ -6,9 +6,12 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** The projects in {@code acceptance/projects}, built outside the checkout against the installed kit. */
 @ExtendWith(Installation.Shared.class)
+@Execution(ExecutionMode.SAME_THREAD)
 class UsersBuildsIT {
     private static final String READABLE = "[a-z]+\\.[a-z0-9-]+( \\(.+\\))? \\[20\\d\\d-\\d\\d-\\d\\d, (stdio|http)]";
 
