@@ -7,7 +7,6 @@ import dev.mcpconformance.internal.recording.Header;
 import dev.mcpconformance.internal.recording.RecordingWriter;
 import dev.mcpconformance.internal.report.WholeFile;
 import dev.mcpconformance.internal.run.Secrets;
-import dev.mcpconformance.internal.run.ShellWords;
 import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.transport.CommandTarget;
 import dev.mcpconformance.internal.transport.Target;
@@ -81,7 +80,7 @@ public record Trace(Path out, Optional<Path> log, PrintWriter err, Limits limits
         Header header = new Header(
                 Instant.now(),
                 transport,
-                secrets.mask(ShellWords.join(target.description())),
+                secrets.describe(target),
                 limits.timeout(),
                 Optional.empty());
         LiveView live = new LiveView(header, log.map(this::append).orElse(err), err, secrets::mask);

@@ -58,7 +58,7 @@ public final class Conversation {
         this.test = test;
         this.settings = settings;
         this.connector = new Connector(target, settings.limits(), () -> new Judge(Rules.ALL));
-        this.results = new Results(Secrets.of(target), connector::transport, settings);
+        this.results = new Results(Secrets.of(target, settings), connector::transport, settings);
         Scout scout = new Scout(connector);
         this.client = new Client(connector, scout, open(scout), settings.tools());
         this.probe = new RawProbe(client);

@@ -50,7 +50,7 @@ public final class Runner {
         this.settings = settings;
         this.connector = new Connector(target, settings.limits(), this::judge);
         this.scout = new Scout(connector);
-        this.results = new Results(Secrets.of(target), connector::transport, settings);
+        this.results = new Results(Secrets.of(target, settings), connector::transport, settings);
         this.recorder = new Recorder(settings, progress, results.secrets());
     }
 
@@ -97,7 +97,7 @@ public final class Runner {
         }
         Secrets secrets = results.secrets();
         RunResult.Server server = new RunResult.Server(
-                secrets.mask(ShellWords.join(target.description())),
+                secrets.describe(target),
                 connector.transport().toString(),
                 Excerpts.cut(secrets.mask(serverInfo.path("name").asText()), 100),
                 Excerpts.cut(secrets.mask(serverInfo.path("version").asText()), 100),
@@ -117,7 +117,7 @@ public final class Runner {
         Header header = new Header(
                 Instant.now(),
                 connector.transport(),
-                secrets.mask(ShellWords.join(target.description())),
+                secrets.describe(target),
                 settings.limits().timeout(),
                 Optional.of(settings.seed()));
         RecordingWriter writer = RecordingWriter.start(

@@ -73,6 +73,15 @@ public final class Secrets {
         return of(target.environment(), target.description(), target.credentials());
     }
 
+    static Secrets of(Target target, Settings settings) {
+        return of(target);
+    }
+
+    /** The server's command or address, as outputs show it. */
+    public String describe(Target target) {
+        return mask(ShellWords.join(target.description()));
+    }
+
     /** Each secret in each way that it may be written, longest first. */
     public List<String> forms() {
         return forms;
