@@ -69,7 +69,7 @@ final class Call {
         this.connection = connection;
         this.site = site;
         this.requests = requests;
-        this.trip = new RoundTrip(site, request);
+        this.trip = new RoundTrip(site, requests, request);
         this.awaitedId = awaitedId;
         this.lingering = lingering;
     }

@@ -7,9 +7,9 @@ import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.Proxy;
 import java.net.Socket;
 import java.net.URI;
+import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -56,12 +56,12 @@ final class Dialer {
         }
     }
 
-    void send(Line line, HttpRequest request, URI uri) throws IOException {
+    void send(Line line, HttpRequest request, URI uri, Cookies cookies) throws IOException {
         Optional<HttpProxy> forwarder = proxy.filter(any -> !origin.secure());
         Headers headers = Headers.NONE
                 .with("Host", origin.authority())
                 .withAll(forwarder.map(HttpProxy::headers).orElse(Headers.NONE))
-                .withAll(request.headers());
+                .withAll(cookies.addTo(request.headers(), uri));
         line.send(
                 request.method(),
                 (forwarder.isPresent() ? origin.toString() : "") + Origin.target(uri),
@@ -78,7 +78,8 @@ final class Dialer {
         Origin hop = proxy.map(HttpProxy::address).orElse(origin);
         IOException failure = new ConnectException();
         for (InetAddress address : InetAddress.getAllByName(hop.bareHost())) {
-            Socket socket = new Socket(Proxy.NO_PROXY);
+            // Only a channel can tell, without waiting, whether the other end has closed.
+            Socket socket = SocketChannel.open().socket();
             opened.accept(socket);
             try {
                 socket.setTcpNoDelay(true);

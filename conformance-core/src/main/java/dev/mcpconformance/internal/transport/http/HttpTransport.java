@@ -28,7 +28,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /** One client of a server over HTTP: a session, or in 2026-07-28 just a series of POSTs. */
 public final class HttpTransport implements Transport {
@@ -72,9 +71,7 @@ public final class HttpTransport implements Transport {
         if (frames.size() == 1) {
             outbox.addAlone(() -> post(frames.get(0)));
         } else {
-            outbox.addTogether(frames.stream()
-                    .<Supplier<Optional<Call>>>map(frame -> () -> post(frame))
-                    .toList());
+            outbox.addTogether(frames, this::post);
         }
     }
 

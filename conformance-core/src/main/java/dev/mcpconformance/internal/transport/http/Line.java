@@ -10,6 +10,8 @@ import java.io.InputStream;
 import java.net.ProtocolException;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Objects;
@@ -131,6 +133,19 @@ final class Line {
     /** Whether another request can follow, once the body has been read. */
     boolean isReusable() throws IOException {
         return reusable && entity.read() < 0 && socket.getInputStream().available() == 0;
+    }
+
+    /** Whether the server has neither closed this idle connection nor written to it. It does not wait. */
+    boolean isStillOpen() {
+        SocketChannel channel = raw.getChannel();
+        try {
+            channel.configureBlocking(false);
+            boolean silent = channel.read(ByteBuffer.allocate(1)) == 0;
+            channel.configureBlocking(true);
+            return silent;
+        } catch (IOException reset) {
+            return false;
+        }
     }
 
     Socket socket() {

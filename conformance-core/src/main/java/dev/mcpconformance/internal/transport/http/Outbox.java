@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -22,6 +23,13 @@ final class Outbox {
     /** How many POSTs of a burst are open at once. More would test the server's backlog of connections, not its MCP. */
     private static final int WINDOW = 32;
 
+    /**
+     * A full backlog only delays a request that fits one packet. It resets the connection of a longer one, so these stay
+     * below the smallest backlog in common use, the 5 of Python's http.server.
+     */
+    private static final int WINDOW_FOR_LONG_ONES = 4;
+
+    private static final int ONE_PACKET = 1000;
     private static final Duration STALLED = Duration.ofMillis(250);
     private static final int LARGE = 32 << 10;
     private static final Duration BRIEFLY = Duration.ofSeconds(1);
@@ -78,19 +86,20 @@ final class Outbox {
     }
 
     /** Starts many at once. When none ends for a while, more start, so that requests which hang hold no other back. */
-    void addTogether(List<Supplier<Optional<Call>>> starts) {
+    void addTogether(List<Frame> frames, Function<Frame, Optional<Call>> start) {
+        int window = frames.stream().anyMatch(frame -> frame.size() > ONE_PACKET) ? WINDOW_FOR_LONG_ONES : WINDOW;
         add(() -> {
             Deque<Call> open = new ArrayDeque<>();
-            for (Supplier<Optional<Call>> start : starts) {
-                makeRoom(open);
-                start.get().ifPresent(open::add);
+            for (Frame frame : frames) {
+                makeRoom(open, window);
+                start.apply(frame).ifPresent(open::add);
             }
         });
     }
 
-    private static void makeRoom(Deque<Call> open) {
+    private static void makeRoom(Deque<Call> open, int window) {
         long since = System.nanoTime();
-        while (open.size() >= WINDOW && !open.removeIf(call -> call.awaitAnswer(Duration.ZERO))) {
+        while (open.size() >= window && !open.removeIf(call -> call.awaitAnswer(Duration.ZERO))) {
             if (System.nanoTime() - since > STALLED.toNanos()
                     || Thread.currentThread().isInterrupted()) {
                 open.clear();

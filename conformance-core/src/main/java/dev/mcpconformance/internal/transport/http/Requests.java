@@ -24,14 +24,17 @@ import org.jspecify.annotations.Nullable;
 /** Makes the HTTP requests of one client, with the headers that its session or its era calls for. */
 public final class Requests {
     private final HttpSite site;
+    private final Cookies cookies;
     private final Set<String> issuedSessions = new LinkedHashSet<>();
     private @Nullable String sessionId;
     private @Nullable String agreedVersion;
     private @Nullable URI legacyEndpoint;
     private boolean stateless;
+    private volatile boolean opensWithoutWaiting;
 
     Requests(HttpSite site) {
         this.site = site;
+        this.cookies = new Cookies(site.origin());
     }
 
     public synchronized HttpRequest post(Frame frame) {
@@ -104,6 +107,19 @@ public final class Requests {
 
     public ToolHeaders toolHeaders() {
         return site.toolHeaders();
+    }
+
+    /** Takes status 429 for the answer to this client's {@code initialize}, and not for a reason to wait. */
+    public void openWithoutWaiting() {
+        opensWithoutWaiting = true;
+    }
+
+    boolean waitsOutRateLimit(HttpRequest request) {
+        return !(opensWithoutWaiting && isInitialize(request.json()));
+    }
+
+    Cookies cookies() {
+        return cookies;
     }
 
     HttpRequest legacyStream() {

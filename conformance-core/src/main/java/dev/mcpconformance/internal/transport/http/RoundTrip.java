@@ -10,7 +10,6 @@ import dev.mcpconformance.internal.wire.HttpResponse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
-import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.time.Duration;
@@ -21,23 +20,29 @@ import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** One request and its response. It follows redirects, waits out a rate limit, and tries again on a dead connection. */
+/**
+ * One request and its response. It is made again only where the server's response asks for that, with a redirect or status
+ * 429. On a connection that breaks it never is, since the server may have acted on it.
+ */
 final class RoundTrip {
     private static final int MOST_REDIRECTS = 5;
-    private static final int MOST_RESETS = 2;
+
     private static final Duration STARVING = Duration.ofMillis(400);
 
     private final HttpSite site;
+    private final Requests client;
     private final HttpRequest request;
     private final CountDownLatch written = new CountDownLatch(1);
     private final CountDownLatch aborted = new CountDownLatch(1);
     private Runnable hangUp = () -> {};
     private @Nullable Line line;
     private Line.@Nullable Head head;
+    private long askedNanos;
     private long readUntil = Long.MAX_VALUE;
 
-    RoundTrip(HttpSite site, HttpRequest request) {
+    RoundTrip(HttpSite site, Requests client, HttpRequest request) {
         this.site = site;
+        this.client = client;
         this.request = request;
     }
 
@@ -48,10 +53,11 @@ final class RoundTrip {
     /** Sends the request, and returns when the head of its response has come. */
     HttpResponse open(Consumer<Event> sink) throws IOException {
         URI uri = request.uri();
-        for (int redirects = 0; ; ) {
+        for (int redirects = 0, refusals = 0; ; ) {
             awaitTurn(sink);
             Line.Head answer = send(uri);
             head = answer;
+            client.cookies().learn(uri, answer.headers());
             URI from = uri;
             Optional<URI> moved = answer.headers()
                     .get("Location")
@@ -65,7 +71,7 @@ final class RoundTrip {
                     site.moved(from, uri);
                 }
             } else if (answer.status() != 429
-                    || !isWorthRepeating()
+                    || !isWorthRepeating(++refusals)
                     || !site.rateLimit().pauseFor(answer.headers())) {
                 return new HttpResponse(request, answer.status(), answer.headers());
             }
@@ -74,8 +80,10 @@ final class RoundTrip {
     }
 
     /** A server may allow each client only so many streams, which is no reason to pause the run. */
-    private boolean isWorthRepeating() {
-        return request.purpose() != HttpRequest.Purpose.LISTEN;
+    private boolean isWorthRepeating(int refusals) {
+        return request.purpose() == HttpRequest.Purpose.LISTEN
+                ? request.isOnTrial() && refusals == 1
+                : client.waitsOutRateLimit(request);
     }
 
     private void awaitTurn(Consumer<Event> sink) throws IOException {
@@ -88,38 +96,37 @@ final class RoundTrip {
     }
 
     private Line.Head send(URI uri) throws IOException {
-        for (int resets = 0; ; ) {
-            Optional<Line> idle = site.idleLines().take();
-            Line taken =
-                    idle.isPresent() ? idle.get() : site.dialer().dial(socket -> onAbort(() -> Dialer.close(socket)));
-            line = taken;
-            onAbort(taken::close);
-            try {
-                return exchange(taken, uri);
-            } catch (IOException e) {
-                taken.close();
-                // A server may close an idle connection at any moment, and one whose backlog is full resets a new one.
-                boolean mayBeUnread = idle.isPresent() || (e instanceof SocketException && resets++ < MOST_RESETS);
-                if (isAborted() || !mayBeUnread) {
-                    throw e;
-                }
-            }
+        Optional<Line> idle = site.idleLines().take();
+        Line taken = idle.isPresent() ? idle.get() : site.dialer().dial(socket -> onAbort(() -> Dialer.close(socket)));
+        line = taken;
+        onAbort(taken::close);
+        askedNanos = System.nanoTime();
+        try {
+            return exchange(taken, uri);
+        } catch (IOException e) {
+            taken.close();
+            throw e;
         }
     }
 
     private Line.Head exchange(Line taken, URI uri) throws IOException {
         try {
-            site.dialer().send(taken, request, uri);
-        } catch (SocketException refusedEarly) {
+            site.dialer().send(taken, request, uri, client.cookies());
+        } catch (IOException refusedEarly) {
             // A server that refuses a large body may answer and hang up before it has all of it.
             return taken.receiveHead();
         }
         written.countDown();
-        if (taken.awaitResponse(STARVING) || request.body().isEmpty()) {
-            return taken.receiveHead();
-        }
-        site.idleLines().beginStarving();
+        do {
+            if (request.body().isEmpty() || taken.awaitResponse(STARVING)) {
+                return taken.receiveHead();
+            }
+        } while (!site.idleLines().beginStarving(STARVING));
         try {
+            if (taken.awaitResponse(STARVING.dividedBy(4))) {
+                // It came as soon as the idle connections were gone, so they were in its way.
+                site.idleLines().close();
+            }
             return taken.receiveHead();
         } finally {
             site.idleLines().endStarving();
@@ -164,7 +171,7 @@ final class RoundTrip {
     private synchronized void release(Line taken, boolean reusable) {
         hangUp = () -> {};
         if (reusable && !isAborted()) {
-            site.idleLines().put(taken);
+            site.idleLines().put(taken, askedNanos);
         } else {
             taken.close();
         }
