@@ -32,7 +32,7 @@ class ArchitectureTest {
             entry("recording", "spec wire"),
             entry("transport", "recording spec wire"),
             entry("ledger", "spec wire"),
-            entry("diagnosis", "result wire ledger"),
+            entry("diagnosis", "spec result wire ledger"),
             entry("rules", "shape schema spec result wire ledger diagnosis"),
             entry("probe", "recording spec result wire transport ledger diagnosis"),
             entry("checks", "shape spec result wire transport ledger diagnosis probe"),

@@ -152,22 +152,13 @@ public final class Audit implements Watcher {
         transport = dialogue.transport() == TransportKind.SSE ? TransportKind.SSE : transport;
         Map<String, Outcome> ofRevision = outcomes.computeIfAbsent(revision, first -> new HashMap<>());
         for (Rule rule : RULES) {
-            if (rule.info().appliesTo(revision, dialogue.transport())
-                    && settings.selection().includes(rule.info())
-                    && concerns(rule, dialogue)) {
+            if (rule.info().appliesTo(revision, dialogue.transport()) && concerns(rule, dialogue)) {
                 ofRevision
-                        .computeIfAbsent(rule.info().id(), first -> unseen(rule))
+                        .computeIfAbsent(rule.info().id(), first -> Outcome.of(rule, List.of()))
                         .tally()
                         .addAll(dialogue.judge().tally(rule));
             }
         }
-    }
-
-    /** Only the first sentence of the reason holds here. The rest says how a run could provoke it. */
-    private static Outcome unseen(Rule rule) {
-        Outcome outcome = new Outcome(rule.info(), new Tally());
-        outcome.tally().skipped(rule.whenUnseen().split("(?<=\\.) ", 2)[0]);
-        return outcome;
     }
 
     /** The kit misbehaves on purpose, and two clients may well use the same ids. */
@@ -191,6 +182,7 @@ public final class Audit implements Watcher {
         Map<String, Outcome> ofRevision = outcomes.getOrDefault(revision, Map.of());
         return RULES.stream()
                 .flatMap(rule -> Stream.ofNullable(ofRevision.get(rule.info().id())))
+                .flatMap(outcome -> settings.selection().reported(outcome).stream())
                 .toList();
     }
 

@@ -33,6 +33,7 @@ public final class Dialogue {
     private Optional<Revision> claimedRevision = Optional.empty();
     private boolean shared;
     private boolean hungUp;
+    private boolean opened;
 
     /** Each may draw a reply that the ledger cannot account for. */
     private long lostRequests;
@@ -64,6 +65,11 @@ public final class Dialogue {
     /** Whether nothing tells the clients of this connection apart, as over HTTP without a session. */
     public boolean isShared() {
         return shared;
+    }
+
+    /** Whether the server has served a request of this client. */
+    boolean isOpened() {
+        return opened;
     }
 
     void share() {
@@ -187,6 +193,7 @@ public final class Dialogue {
 
         @Override
         public void paired(Exchange exchange, Message reply) {
+            opened |= exchange.kind() == Exchange.Kind.REQUEST && reply.isSuccess();
             patience.answered(exchange, reply);
             watcher.happened(call(exchange, Optional.empty(), exchange.timeUntil(reply), ""));
         }

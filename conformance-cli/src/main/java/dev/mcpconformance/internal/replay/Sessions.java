@@ -49,6 +49,10 @@ final class Sessions {
         return List.copyOf(open);
     }
 
+    boolean areOfARun() {
+        return ofRun;
+    }
+
     boolean isOpen(Dialogue dialogue) {
         return open.contains(dialogue);
     }

@@ -47,6 +47,13 @@ final class Trip {
     private @Nullable BodyReader body;
     private boolean unjudged;
     private boolean hasGap;
+
+    /**
+     * Real clients draw 3xx and 4xx in the normal course of things: to sign in, to find the transport or the era, or with an
+     * old session. The kit does so only until its connection is open.
+     */
+    private boolean isRoutineRefusal;
+
     private long now;
 
     Trip(long connection, Fact.Request head, Sessions sessions, JsonReader json, Watcher watcher) {
@@ -167,10 +174,12 @@ final class Trip {
         if (given.isSuccess() && !head.headers().has(Headers.SESSION_ID)) {
             given.headers().get(Headers.SESSION_ID).ifPresent(session -> sessions.issued(session, dialogue));
         }
-        if (isRefusal(given)) {
+        isRoutineRefusal =
+                given.status() >= 300 && given.status() < 500 && !(sessions.areOfARun() && dialogue.isOpened());
+        if (isRoutineRefusal) {
             excuse("the server refused the request with HTTP " + given.status());
         }
-        if (isRefusal(given)
+        if (isRoutineRefusal
                 && (given.status() < 400
                         || (given.status() != 405 && head.method().equals("GET")))) {
             // The rules know no redirects, and take a GET for one that the client had every right to make.
@@ -181,18 +190,13 @@ final class Trip {
         body = reader(dialogue, given);
     }
 
-    /** Real clients draw these in the normal course of things: to sign in, to find the transport or the era, or with an old session. */
-    private static boolean isRefusal(HttpResponse response) {
-        return response.status() >= 300 && response.status() < 500;
-    }
-
     private BodyReader reader(Dialogue dialogue, HttpResponse given) {
         Id asked = Id.from(given.request().json().path("id"));
         Consumer<Event> events = event -> {
             if (event instanceof HttpEvent http) {
                 dialogue.http(http);
             } else if (event instanceof Event.Received received
-                    && (!isRefusal(given)
+                    && (!isRoutineRefusal
                             || received.frame().messages().stream()
                                     .anyMatch(reply ->
                                             asked.isValid() && reply.id().equals(asked)))) {

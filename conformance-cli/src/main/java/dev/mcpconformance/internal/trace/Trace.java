@@ -77,12 +77,8 @@ public record Trace(Path out, Optional<Path> log, PrintWriter err, Limits limits
 
     private Session start(Target target, TransportKind transport) {
         Secrets secrets = Secrets.of(target);
-        Header header = new Header(
-                Instant.now(),
-                transport,
-                secrets.describe(target),
-                limits.timeout(),
-                Optional.empty());
+        Header header =
+                new Header(Instant.now(), transport, secrets.describe(target), limits.timeout(), Optional.empty());
         LiveView live = new LiveView(header, log.map(this::append).orElse(err), err, secrets::mask);
         RecordingWriter recording = RecordingWriter.start(
                 out,

@@ -3,6 +3,7 @@ package dev.mcpconformance.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.result.Reach;
 import dev.mcpconformance.internal.result.Result;
 import dev.mcpconformance.internal.result.RunResult;
 import dev.mcpconformance.internal.run.Catalogue;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -126,7 +128,10 @@ class ConsoleTest {
                         text,
                         List.of(),
                         "",
-                        Duration.ZERO))
+                        Duration.ZERO,
+                        Optional.empty(),
+                        false,
+                        Reach.PARTIAL))
                 .toList();
         return new RunResult(
                 new RunResult.Server("server", "stdio", text, "", List.of()),

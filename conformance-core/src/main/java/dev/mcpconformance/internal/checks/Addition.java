@@ -1,10 +1,14 @@
 package dev.mcpconformance.internal.checks;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.probe.Halt;
 import dev.mcpconformance.internal.probe.Probe;
 import dev.mcpconformance.internal.probe.Sample;
+import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.spec.Requirements;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.HashSet;
@@ -14,9 +18,17 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** A valid change to a request that the server is known to serve, which must not make it refuse. */
-record Addition(String what, String advice) {
+/**
+ * A valid change to a request that the server is known to serve, which must not make it refuse.
+ *
+ * @param requirement what a refusal breaks
+ */
+record Addition(String what, String advice, String requirement) {
     private static final int MOST_TOOLS = 4;
+
+    Addition(String what, String advice) {
+        this(what, advice, "message.base-protocol");
+    }
 
     /** Each method that succeeds, and a few quick tools. */
     static List<Sample> samples(Probe server) {
@@ -29,7 +41,7 @@ record Addition(String what, String advice) {
                                 .limit(MOST_TOOLS))
                 .toList();
         if (samples.isEmpty()) {
-            throw Halt.skip("The server served no request that this check could change.");
+            throw Halt.blocked("The server served no request that this check could change.");
         }
         return samples;
     }
@@ -46,10 +58,12 @@ record Addition(String what, String advice) {
         Exchange changed = server.ask(sample.question(), writer);
         if (changed.reply().filter(Message::isError).isPresent()
                 && server.ask(sample.question()).isSuccess()) {
-            server.fail(
-                    "The server refused " + sample.question().method() + " with " + what + ", and serves it otherwise. "
-                            + advice,
-                    changed);
+            server.report(Finding.of(
+                            Requirements.get(requirement).isMust() ? Verdict.FAIL : Verdict.WARN,
+                            "The server refused " + sample.question().method() + " with " + what
+                                    + ", and serves it otherwise. " + advice,
+                            Exhibits.of(changed))
+                    .breaking(requirement));
         }
     }
 }

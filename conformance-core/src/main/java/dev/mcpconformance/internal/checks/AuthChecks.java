@@ -3,20 +3,22 @@ package dev.mcpconformance.internal.checks;
 import static dev.mcpconformance.internal.checks.Check.check;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.ledger.HttpExchange;
+import dev.mcpconformance.internal.probe.CodePath;
 import dev.mcpconformance.internal.probe.Halt;
 import dev.mcpconformance.internal.probe.HttpProbe;
 import dev.mcpconformance.internal.probe.Probe;
+import dev.mcpconformance.internal.probe.Question;
+import dev.mcpconformance.internal.probe.Sample;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.wire.Headers;
 import dev.mcpconformance.internal.wire.Json;
-import dev.mcpconformance.internal.wire.JsonReader;
+import java.net.URI;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -30,45 +32,41 @@ final class AuthChecks {
     private static final String MADE_UP = "Bearer mcp-conformance-made-up-token";
 
     /**
-     * How the server takes a request with no token.
+     * How the server takes requests with no token.
      *
+     * @param opening the request that opens a connection
+     * @param later one on a connection that was opened with the token
      * @param named the address of the resource metadata in the challenge
-     * @param metadata the response that holds it, if it was found on the server's origin
+     * @param metadata that document, if it was found on the server's origin
      */
-    private record Protection(HttpExchange refusal, Optional<String> named, Optional<HttpExchange> metadata) {
+    private record Protection(
+            HttpExchange opening, HttpExchange later, Optional<String> named, Optional<ResourceMetadata> metadata) {
+        HttpExchange refusal() {
+            return opening.isSuccess() ? later : opening;
+        }
+
         /** Authorization is optional, so only a server that follows the specification's scheme is held to it. */
-        Verdict verdict() {
-            return named.isPresent() || metadata.isPresent() ? Verdict.FAIL : Verdict.WARN;
+        Finding finding(String cause, HttpExchange http) {
+            return Finding.of(
+                    named.isPresent() || metadata.isPresent() ? Verdict.FAIL : Verdict.WARN, cause, Exhibits.of(http));
+        }
+
+        Finding onlyAtOpening(String token, HttpExchange served) {
+            return finding(
+                            "A request with " + token
+                                    + " was served on a connection that had been opened with a good one. Verify the token of every request: a session's id is no credential.",
+                            served)
+                    .telling("auth/only-at-opening");
         }
     }
 
     static final List<Check> ALL = List.of(
             auth("auth.missing-token-401", "A request without a token gets status 401")
                     .verifies("auth.missing-token-401")
-                    .run(server -> {
-                        Protection protection = protection(server);
-                        if (protection.refusal().status() != 401) {
-                            server.report(Finding.of(
-                                    protection.verdict(),
-                                    "A request without a token got status "
-                                            + protection.refusal().status() + ". Only 401 makes a client log in.",
-                                    Exhibits.of(protection.refusal())));
-                        }
-                    }),
+                    .run(AuthChecks::missingToken),
             auth("auth.invalid-token-401", "A request with a made-up token gets status 401")
                     .verifies("auth.invalid-token-401")
-                    .run(server -> {
-                        HttpExchange http = knock(server, headers -> headers.with(Headers.AUTHORIZATION, MADE_UP));
-                        if (http.status() != 401) {
-                            server.report(Finding.of(
-                                    protection(server).verdict(),
-                                    http.isSuccess()
-                                            ? "A request with a made-up token was served. Verify each token, and answer 401 if it is not valid."
-                                            : "A request with a made-up token got status " + http.status()
-                                                    + ". Only 401 makes a client fetch a new one.",
-                                    Exhibits.of(http)));
-                        }
-                    }),
+                    .run(AuthChecks::madeUpToken),
             auth("auth.resource-metadata", "A client can find out where to get a token")
                     .verifies(
                             "auth.resource-metadata",
@@ -92,41 +90,92 @@ final class AuthChecks {
                 .in(revision -> revision != Revision.V2024_11_05);
     }
 
-    private static HttpExchange knock(Probe server, UnaryOperator<Headers> change) {
-        if (!server.http().requests().isGiven(Headers.AUTHORIZATION)) {
-            throw Halt.skip("No Authorization header was given. If the server takes a token, pass it with --header.");
+    private static void missingToken(Probe server) {
+        Protection protection = protection(server);
+        for (HttpExchange http : List.of(protection.refusal(), protection.later())) {
+            if (http.isSuccess()) {
+                server.report(protection.onlyAtOpening("no token", http));
+            } else if (http.status() != 401) {
+                server.report(protection.finding(
+                        "A request without a token got status " + http.status() + ". Only 401 makes a client log in.",
+                        http));
+            }
         }
+    }
+
+    private static void madeUpToken(Probe server) {
+        Protection protection = protection(server);
+        UnaryOperator<Headers> madeUp = headers -> headers.with(Headers.AUTHORIZATION, MADE_UP);
+        // A server that lets anyone open a connection need not look at the token there.
+        boolean guardsOpening = !protection.opening().isSuccess();
+        HttpExchange http = guardsOpening ? open(server, madeUp) : askLater(server, madeUp);
+        if (guardsOpening && http.status() == 401) {
+            http = askLater(server, madeUp);
+            if (http.isSuccess()) {
+                server.report(protection.onlyAtOpening("a made-up token", http));
+                return;
+            }
+        }
+        if (http.status() != 401) {
+            server.report(protection.finding(
+                    http.isSuccess()
+                            ? "A request with a made-up token was served. Verify each token, and answer 401 if it is not valid."
+                            : "A request with a made-up token got status " + http.status()
+                                    + ". Only 401 makes a client fetch a new one.",
+                    http));
+        }
+    }
+
+    private static HttpExchange open(Probe server, UnaryOperator<Headers> change) {
         HttpProbe stranger = server.stranger();
         return stranger.attempt(stranger.opening(server.revision()), change);
     }
 
+    /** Asks for the most that a token could guard, since a server may leave ping, and even its lists, open to all. */
+    private static HttpExchange askLater(Probe server, UnaryOperator<Headers> change) {
+        Question question = Stream.concat(
+                        server.survey().tools().succeededSoFar().stream().filter(Sample::isCheap),
+                        server.survey().samples().stream()
+                                .filter(sample -> sample.isSuccess()
+                                        && sample.question().method().endsWith("/list")))
+                .findFirst()
+                .orElseGet(() -> server.survey().on(CodePath.RESULT))
+                .question();
+        return server.http().attempt(HttpChecks.post(server, question), change);
+    }
+
     private static Protection protection(Probe server) {
+        if (!server.http().requests().isGiven(Headers.AUTHORIZATION)) {
+            throw Halt.notApplicable(
+                    "No Authorization header was given. If the server takes a token, pass it with --header.");
+        }
         return server.once(Protection.class, () -> {
-            HttpExchange refusal = knock(server, headers -> headers.without(Headers.AUTHORIZATION));
-            if (refusal.isSuccess()) {
-                throw Halt.skip("The server opens a connection without a token.");
+            UnaryOperator<Headers> noToken = headers -> headers.without(Headers.AUTHORIZATION);
+            HttpExchange opening = open(server, noToken);
+            HttpExchange later = askLater(server, noToken);
+            if (opening.isSuccess() && later.isSuccess()) {
+                throw Halt.notApplicable("The server serves requests without a token.");
             }
-            HttpProbe stranger = server.stranger();
-            Optional<String> named = parameter(refusal, "resource_metadata");
-            String path = stranger.requests().url().getRawPath().replaceFirst("/$", "");
-            return new Protection(
-                    refusal,
-                    named,
-                    named.map(Stream::of)
-                            .orElseGet(() ->
-                                    Stream.of(WELL_KNOWN + path, WELL_KNOWN).distinct())
-                            .flatMap(address -> stranger.requests().document(address).stream())
-                            .map(stranger::attempt)
-                            .filter(http -> named.isPresent()
-                                    || (http.isSuccess() && json(http).has("resource")))
-                            .findFirst());
+            Optional<String> named = parameter(opening.isSuccess() ? later : opening, "resource_metadata");
+            return new Protection(opening, later, named, findMetadata(server.stranger(), named));
         });
+    }
+
+    private static Optional<ResourceMetadata> findMetadata(HttpProbe stranger, Optional<String> named) {
+        URI url = stranger.requests().url();
+        return named.map(Stream::of)
+                .orElseGet(() -> Stream.of(WELL_KNOWN + url.getRawPath().replaceFirst("/$", ""), WELL_KNOWN)
+                        .distinct())
+                .flatMap(address -> stranger.requests().document(address).stream())
+                .map(request -> new ResourceMetadata(stranger.attempt(request), url))
+                .filter(metadata -> named.isPresent() || metadata.isMeantAsSuch())
+                .findFirst();
     }
 
     private static void judgeMetadata(Probe server, Protection protection) {
         HttpExchange refusal = protection.refusal();
         if (protection.metadata().isEmpty() && protection.named().isPresent()) {
-            throw Halt.skip("The resource metadata is on another origin, and the kit talks only to the server.");
+            throw Halt.notAllowed("The resource metadata is on another origin, and the kit talks only to the server.");
         }
         if (protection.metadata().isEmpty()) {
             server.report(Finding.warn(
@@ -135,20 +184,8 @@ final class AuthChecks {
                     .breaking("auth.follow-spec"));
             return;
         }
-        HttpExchange metadata = protection.metadata().get();
-        if (!metadata.isSuccess()
-                || !json(metadata).path("authorization_servers").path(0).isTextual()) {
-            server.report(Finding.fail(
-                            "The resource metadata "
-                                    + (metadata.isSuccess()
-                                            ? "names no authorization server"
-                                            : "got status " + metadata.status())
-                                    + ", so a client cannot log in. Serve JSON with resource and authorization_servers there, to anyone.",
-                            Exhibits.of(metadata))
-                    .breaking("auth.resource-metadata"));
-        } else if (protection.named().isEmpty()
-                && server.revision() == Revision.V2025_06_18
-                && refusal.status() == 401) {
+        protection.metadata().get().fault().ifPresent(server::report);
+        if (protection.named().isEmpty() && server.revision() == Revision.V2025_06_18 && refusal.status() == 401) {
             server.report(Finding.fail(
                             "The 401 does not point to the resource metadata. Send WWW-Authenticate: Bearer resource_metadata=\"…\".",
                             Exhibits.of(refusal))
@@ -158,19 +195,22 @@ final class AuthChecks {
 
     private static void judgeScopes(Probe server, Protection protection) {
         List<String> published = protection.metadata().stream()
-                .flatMap(http -> Json.elements(json(http).path("scopes_supported")))
+                .flatMap(metadata -> Json.elements(metadata.json().path("scopes_supported")))
                 .map(JsonNode::asText)
                 .toList();
         Optional<String> demanded = parameter(protection.refusal(), "scope");
         if (published.isEmpty() && demanded.isEmpty()) {
-            throw Halt.skip("The server names no scope.");
+            throw Halt.notApplicable("The server names no scope.");
         }
         if (server.revision().era() == Era.STATELESS
                 && (published.contains("offline_access")
                         || List.of(demanded.orElse("").split(" ", -1)).contains("offline_access"))) {
             server.report(Finding.warn(
                             "The server asks for the scope offline_access, which is for refresh tokens and is no need of a resource. Leave it out.",
-                            Exhibits.of(protection.metadata().orElse(protection.refusal())))
+                            Exhibits.of(protection
+                                    .metadata()
+                                    .map(ResourceMetadata::http)
+                                    .orElse(protection.refusal())))
                     .breaking("auth.no-offline-access"));
         } else if (demanded.isEmpty()) {
             server.report(Finding.warn(
@@ -187,9 +227,5 @@ final class AuthChecks {
                 ? Optional.of(
                         value.group(1) == null ? value.group(2) : value.group(1).replace("\\/", "/"))
                 : Optional.empty();
-    }
-
-    private static JsonNode json(HttpExchange http) {
-        return JsonReader.DEFAULT.tryRead(http.body()).orElse(MissingNode.getInstance());
     }
 }

@@ -4,9 +4,9 @@ import static dev.mcpconformance.internal.checks.Check.check;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
+import dev.mcpconformance.internal.diagnosis.HttpFaults;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.probe.CodePath;
 import dev.mcpconformance.internal.probe.Probe;
@@ -86,8 +86,10 @@ final class BatchChecks {
                         arrays.stream()
                                 .findFirst()
                                 .ifPresent(array -> server.report(Finding.warn(
-                                        "An empty batch got an array. Answer with a single error -32600.",
-                                        List.of(Evidence.of("sent", "[]"), Exhibits.received(array)))));
+                                                "An empty batch got an array. Answer with a single error -32600.",
+                                                List.of(Evidence.of("sent", "[]"), Exhibits.received(array)))
+                                        .asAdvice()
+                                        .breaking("batch.invalid-single-error")));
                     }));
 
     private BatchChecks() {}
@@ -111,8 +113,9 @@ final class BatchChecks {
         server.expect(
                 fence,
                 sent -> Faults.stoppedAfter(batch, fence, "a batch")
-                        .map(finding ->
-                                finding.withVerdict(Verdict.FAIL).telling(BLAME).breaking("batch.receive")));
+                        .map(finding -> HttpFaults.isExcused(fence)
+                                ? finding
+                                : finding.asFailureOf("batch.receive").telling(BLAME)));
         return batch;
     }
 

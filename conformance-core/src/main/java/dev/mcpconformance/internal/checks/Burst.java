@@ -1,6 +1,7 @@
 package dev.mcpconformance.internal.checks;
 
 import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.probe.CodePath;
 import dev.mcpconformance.internal.probe.Halt;
 import dev.mcpconformance.internal.probe.Limits;
 import dev.mcpconformance.internal.probe.Probe;
@@ -52,7 +53,7 @@ final class Burst {
 
     static Burst of(Probe server, List<Sample> samples) {
         if (server.limits().maxInFlight() < 2) {
-            throw Halt.skip("--max-in-flight allows no two requests at once.");
+            throw Halt.notAllowed("--max-in-flight allows no two requests at once.");
         }
         server.require(BLAME);
         List<Sample> pool = samples.stream()
@@ -60,7 +61,7 @@ final class Burst {
                         && server.isSafe(sample.question().method()))
                 .toList();
         if (pool.isEmpty()) {
-            throw Halt.skip("The server answered no request that could be repeated.");
+            throw Halt.blocked("The server answered no request that could be repeated.");
         }
         return new Burst(server, pool);
     }
@@ -86,9 +87,12 @@ final class Burst {
     /** Some races show only in calls that succeed, so others stand in only if none does. */
     static List<Sample> toolCalls(Probe server) {
         List<Sample> succeeded = server.survey().tools().succeededSoFar();
-        return succeeded.stream().anyMatch(sample -> sample.size() <= BYTE_BUDGET)
-                ? succeeded
-                : server.survey().tools().unknownToolCalls();
+        if (succeeded.stream().anyMatch(sample -> sample.size() <= BYTE_BUDGET)) {
+            return succeeded;
+        }
+        // This ends the check with the reason, if those went unanswered too.
+        server.survey().on(CodePath.TOOL_ERROR);
+        return server.survey().tools().unknownToolCalls();
     }
 
     Burst advising(String advice) {

@@ -59,7 +59,7 @@ record BurstVerdict(List<Exchange> requests, String advice) {
         Exchange first = lost.get(0);
         String then = first.fate() instanceof Fate.Died died
                 ? ", and the server " + died.ending().how()
-                : "";
+                : HttpFaults.wasDropped(first) ? ", and the connection ended with no HTTP response" : "";
         String cause = lost.size() + " of " + requests.size() + " requests in flight together got no reply" + then
                 + ". Each is served when it is sent alone. " + advice;
         List<Exchange> ofThatType = requests.stream()

@@ -2,7 +2,6 @@ package dev.mcpconformance.internal.checks;
 
 import static dev.mcpconformance.internal.checks.Check.check;
 
-import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
 import dev.mcpconformance.internal.ledger.Exchange;
@@ -13,7 +12,6 @@ import dev.mcpconformance.internal.probe.Sample;
 import dev.mcpconformance.internal.probe.Session;
 import dev.mcpconformance.internal.probe.ToolSurvey;
 import dev.mcpconformance.internal.result.Finding;
-import dev.mcpconformance.internal.transport.Delivery;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Id;
 import dev.mcpconformance.internal.wire.Json;
@@ -36,7 +34,7 @@ final class CancelChecks {
                     .verifies("cancel.ignore-invalid", "notification.no-reply")
                     .at(Check.Stage.INVALID)
                     .run(server -> {
-                        server.require("notifications");
+                        server.require(Probe.FORBIDDEN_NOTIFICATIONS);
                         Session session = server.session();
                         List<Frame> cancellations = Stream.of(
                                         "{\"requestId\":0}",
@@ -45,7 +43,9 @@ final class CancelChecks {
                                         "{}")
                                 .map(params -> session.notification("notifications/cancelled", Json.object(params)))
                                 .toList();
-                        server.expectSilenceBriefly(server.send(cancellations, Delivery.WRITE_EACH), Verdict.WARN);
+                        server.expectSilenceBriefly(cancellations.stream()
+                                .map(server::sendForbidden)
+                                .toList());
                     }),
             check("cancel.slow-call", "A call that is cancelled while it runs gets no reply, and the server goes on")
                     .detail(
@@ -62,7 +62,7 @@ final class CancelChecks {
         server.require("tools/call");
         server.require(Burst.BLAME);
         if (server.limits().maxInFlight() < IN_FLIGHT) {
-            throw Halt.skip("This needs " + IN_FLIGHT + " requests in flight. Raise --max-in-flight.");
+            throw Halt.notAllowed("This needs " + IN_FLIGHT + " requests in flight. Raise --max-in-flight.");
         }
         ToolSurvey tools = server.survey().tools();
         Optional<Question> ending = tools.namedSlow()
@@ -74,8 +74,7 @@ final class CancelChecks {
                                         > 0)
                         .max(Comparator.comparing(Sample::latency))
                         .map(Sample::question));
-        Question slow = ending.or(tools::outlasting)
-                .orElseThrow(() -> Halt.skip("No slow tool is known. Name one with --slow-tool NAME=JSON."));
+        Question slow = ending.or(tools::outlasting).orElseThrow(() -> tools.lacking(ConcurrencyChecks.NO_SLOW_TOOL));
         Optional<Finding> finding = trial(server, slow, ending.isPresent());
         // A cancellation can overtake its call, or lose a race on a busy machine, so it counts only if it happens
         // again.
@@ -101,8 +100,11 @@ final class CancelChecks {
     private static Optional<Finding> cancel(Probe server, List<Exchange> calls, Optional<Exchange> control) {
         Exchange started = server.fence("tools/call", false);
         started.release();
-        if (!started.isAnswered() || calls.stream().anyMatch(Exchange::isAnswered)) {
-            throw Halt.skip("The calls had ended before the server read on, so there was nothing to cancel.");
+        if (!started.isAnswered()) {
+            throw Halt.sameFault("The server did not answer a request while the calls were running.");
+        }
+        if (calls.stream().anyMatch(Exchange::isAnswered)) {
+            throw Halt.notApplicable("The calls had ended before the server read on, so there was nothing to cancel.");
         }
         calls.forEach(server::cancel);
         Exchange read = server.fence("cancellation", false);
@@ -124,7 +126,10 @@ final class CancelChecks {
     /** Several calls were in flight, which some servers do not survive even without a cancellation. */
     private static Optional<Finding> stopped(Exchange call, Exchange fence) {
         return Faults.stoppedAfter(call, fence, "the cancellation of this call")
-                .map(finding -> finding.asSymptomOf(Faults.LOST_IN_COMPANY).breaking("cancel.race"));
+                .map(finding -> finding.asSymptomOf(Faults.LOST_IN_COMPANY))
+                .map(finding -> finding.showsServiceLost()
+                        ? finding.breaking("cancel.race", "response.one-per-request")
+                        : finding);
     }
 
     private static boolean isProgressOf(Exchange call, Frame frame) {

@@ -61,7 +61,7 @@ final class CapabilityChecks {
         } else if (server.session().capabilities().isObject()) {
             server.provoke(question, request -> {}, "a request for a capability that it lacks", judge);
         } else {
-            throw Halt.skip("The server sent no capabilities.");
+            throw Halt.sameFault("The server sent no capabilities.");
         }
     }
 

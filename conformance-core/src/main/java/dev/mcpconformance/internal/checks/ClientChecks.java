@@ -57,7 +57,7 @@ final class ClientChecks {
                     .over(HTTP, SSE)
                     .run(ClientChecks::sameIds),
             check("concurrency.stale-reply", "After a client drops in mid-call, the next one gets none of its replies")
-                    .verifies("response.one-per-request", "http.disconnect-cancels")
+                    .verifies("response.one-per-request")
                     .over(HTTP, SSE)
                     .run(ClientChecks::stale),
             check("concurrency.duplicate-id", "Two POSTs of one session with the same id are kept apart, or refused")
@@ -85,7 +85,7 @@ final class ClientChecks {
                         sample -> !(sample.isSuccess() && sample.question().isToolCall())))
                 .toList();
         if (cheap.size() < 2) {
-            throw Halt.skip("The server answered no two requests that could be repeated and told apart.");
+            throw Halt.notApplicable("The server answered no two requests that could be repeated and told apart.");
         }
         return cheap;
     }
@@ -100,7 +100,7 @@ final class ClientChecks {
 
     private static void requireRoom(Probe server, int requests) {
         if (server.limits().maxInFlight() < requests) {
-            throw Halt.skip("--max-in-flight allows no " + requests + " requests at once.");
+            throw Halt.notAllowed("--max-in-flight allows no " + requests + " requests at once.");
         }
     }
 
@@ -180,7 +180,7 @@ final class ClientChecks {
         crossed.ifPresent(finding -> server.report(finding.withCause(
                 "Several clients used this id at once, and this one got the answer to another client's request. "
                         + KEY_BY_CLIENT)));
-        crowd.questions().keySet().forEach(Exchange::claim);
+        crowd.questions().keySet().forEach(server::claim);
         crowd.leave();
         for (Exchange request : crowd.questions().keySet()) {
             if (crossed.isEmpty()) {

@@ -23,7 +23,7 @@ final class CompletionChecks {
     static final List<Check> ALL = List.of(
             check("completion.complete", "The argument of a listed prompt or template can be completed")
                     .verifies("completion.result")
-                    .run(server -> Sampling.tryEach(server, List.of(requireListed(server)), "completion")),
+                    .run(server -> Sampling.tryEach(server, List.of(requireListed(server)), server::ask, "completion")),
             check("completion.unknown-prompt", "Completion for a prompt that does not exist gets error -32602")
                     .enforces("completion.unknown-prompt")
                     .run(server -> {
@@ -46,7 +46,8 @@ final class CompletionChecks {
 
     private static Question requireListed(Probe server) {
         server.requireCapability("completions");
-        return ofListed(server).orElseThrow(() -> Halt.skip("No prompt or template has an argument to complete."));
+        return ofListed(server)
+                .orElseThrow(() -> Halt.notApplicable("No prompt or template has an argument to complete."));
     }
 
     static Optional<Question> ofListed(Probe server) {

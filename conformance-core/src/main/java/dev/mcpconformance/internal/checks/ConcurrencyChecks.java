@@ -3,7 +3,6 @@ package dev.mcpconformance.internal.checks;
 import static dev.mcpconformance.internal.checks.Check.check;
 
 import dev.mcpconformance.internal.ledger.Exchange;
-import dev.mcpconformance.internal.probe.Halt;
 import dev.mcpconformance.internal.probe.Probe;
 import dev.mcpconformance.internal.probe.Question;
 import dev.mcpconformance.internal.probe.Sample;
@@ -19,6 +18,8 @@ import java.util.stream.IntStream;
 
 /** Many requests in flight. Each id must come back once, with its own answer, in any order. */
 final class ConcurrencyChecks {
+    static final String NO_SLOW_TOOL = "No slow tool is known. Name a read-only one with --slow-tool NAME=JSON.";
+
     private static final int HUNDREDS = 200;
 
     /** More than a queue of 256 holds. Over HTTP no more than a few dozen requests are open at once anyway. */
@@ -115,8 +116,7 @@ final class ConcurrencyChecks {
                 && (slowest.get().isSlow() || tools.outlasting().isEmpty())) {
             burst.overtake(slowest.get().question(), QUICK_ONES);
         } else {
-            Question outlasting = tools.outlasting()
-                    .orElseThrow(() -> Halt.skip("No slow tool is known. Name one with --slow-tool NAME=JSON."));
+            Question outlasting = tools.outlasting().orElseThrow(() -> tools.lacking(NO_SLOW_TOOL));
             Exchange slow = burst.overtake(outlasting, QUICK_ONES);
             if (!slow.isAnswered()) {
                 server.cancel(slow);

@@ -20,6 +20,7 @@ import dev.mcpconformance.internal.wire.Message;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Unknown methods and invalid input. */
 final class ErrorChecks {
@@ -44,6 +45,10 @@ final class ErrorChecks {
                     .run(server -> InvalidInput.named("a blank line", PARSE_ERROR, INVALID_REQUEST)
                             .mayBeIgnored()
                             .send(server, Frame.of(""))),
+            invalid("error.not-a-message", "JSON that is no message, such as null, is refused")
+                    .run(server -> Stream.of("null", "7", "\"x\"")
+                            .forEach(json -> InvalidInput.named("the JSON value " + json, INVALID_REQUEST)
+                                    .send(server, Frame.of(json)))),
             invalid("error.wrong-jsonrpc", "A request with a wrong jsonrpc is refused")
                     .run(server -> InvalidInput.named("a request with jsonrpc \"1.0\"", INVALID_REQUEST)
                             .send(server, request -> request.put("jsonrpc", "1.0"))),
@@ -104,6 +109,8 @@ final class ErrorChecks {
                     .breaking("error.unknown-method-code"));
         }
         return Faults.silence(request)
-                .map(finding -> finding.breaking("error.unknown-method-code", "response.one-per-request"));
+                .map(finding -> finding.showsServiceLost()
+                        ? finding.breaking("error.unknown-method-code", "response.one-per-request")
+                        : finding);
     }
 }

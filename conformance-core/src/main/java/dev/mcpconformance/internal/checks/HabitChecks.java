@@ -43,7 +43,7 @@ final class HabitChecks {
             check("lifecycle.rich-client", "A client that declares everything, and more, can connect")
                     .detail(
                             "Declares each capability, as VS Code does, and adds members that a later revision might, as Copilot Studio does.")
-                    .verifies("lifecycle.initialize-answer", "discover.implemented")
+                    .verifies("message.base-protocol")
                     .opening(
                             Visit.SECOND,
                             opening -> opening.withCapabilities(Json.object(CAPABILITIES))
@@ -51,13 +51,18 @@ final class HabitChecks {
                     .run(
                             server -> requireAccepted(
                                     server,
+                                    Verdict.FAIL,
                                     "with more capabilities and members than it knows, as VS Code and Copilot Studio send. Ignore what the server has no use for.")),
             check("lifecycle.bare-client", "A client that declares no capability can connect")
-                    .verifies("lifecycle.initialize-answer")
+                    .detail("A server may insist on a capability, so a refusal only warns.")
+                    .see("basic/lifecycle#capability-negotiation")
                     .in(Era.HANDSHAKE)
                     .opening(Visit.LAST, opening -> opening.withCapabilities(Json.object()))
-                    .run(server ->
-                            requireAccepted(server, "with no capabilities. Every client capability is optional.")),
+                    .run(
+                            server -> requireAccepted(
+                                    server,
+                                    Verdict.WARN,
+                                    "with no capabilities, as many clients are. It is within its rights, and those clients cannot connect.")),
             check("lifecycle.early-request", "A request just before notifications/initialized does no harm")
                     .detail("VS Code sets the log level at that point. The request may be served, refused or held.")
                     .see("basic/lifecycle#initialization")
@@ -75,8 +80,7 @@ final class HabitChecks {
                         }
                     }),
             check("meta.accepted", "Any request may carry _meta")
-                    .verifies("response.one-per-request")
-                    .see("basic/index#meta")
+                    .verifies("message.base-protocol", "response.one-per-request")
                     .run(server -> Addition.samples(server)
                             .forEach(sample -> new Addition(
                                             "more in its _meta",
@@ -92,7 +96,7 @@ final class HabitChecks {
                                                                             .asText())
                                                     .setAll(Json.object(META))))),
             check("message.empty-params", "A request may have empty params")
-                    .verifies("response.one-per-request")
+                    .verifies("message.base-protocol", "response.one-per-request")
                     .in(Era.HANDSHAKE)
                     .run(server -> Addition.samples(server).stream()
                             .filter(sample -> !sample.question().isToolCall())
@@ -102,7 +106,7 @@ final class HabitChecks {
             check("message.any-spelling", "A request may be spelled in any way that JSON allows")
                     .detail(
                             "Its members come in reverse order, with spaces, escaped slashes, and a nested id before the real one.")
-                    .verifies("response.one-per-request", "id.echo")
+                    .verifies("message.base-protocol", "response.one-per-request")
                     .run(server -> Addition.samples(server).stream()
                             .limit(2)
                             .forEach(sample -> new Addition(
@@ -119,7 +123,7 @@ final class HabitChecks {
                         Sample quick = server.survey().tools().succeeded().stream()
                                 .filter(Sample::isCheap)
                                 .findFirst()
-                                .orElseThrow(() -> Halt.skip("No quick tool succeeded."));
+                                .orElseThrow(() -> server.survey().tools().lacking("No quick tool succeeded."));
                         server.require("tools/call");
                         server.askAndEndInput(quick.question())
                                 .ifPresent(call -> server.warn(
@@ -150,7 +154,7 @@ final class HabitChecks {
                     .run(server -> {
                         Exchange opening = server.openAsOlderClient()
                                 .filter(Exchange::isSuccess)
-                                .orElseThrow(() -> Halt.skip(
+                                .orElseThrow(() -> Halt.notApplicable(
                                         "The server gave no result to an offer of " + OtherClients.OLDER + "."));
                         Revision.of(opening.result().path("protocolVersion").asText())
                                 .filter(OtherClients.OLDER::isBefore)
@@ -173,25 +177,26 @@ final class HabitChecks {
         return params;
     }
 
-    private static void requireAccepted(Probe server, String how) {
+    private static void requireAccepted(Probe server, Verdict otherwise, String how) {
         Exchange opening = server.opened().handshake();
         server.expect(opening, Faults::silence);
         if (opening.reply().filter(Message::isError).isPresent()) {
-            server.report(Finding.fail("The server refused a client " + how, Exhibits.of(opening))
+            server.report(Finding.of(otherwise, "The server refused a client " + how, Exhibits.of(opening))
                     .telling("opening/capabilities"));
         }
     }
 
     private static void earlyRequest(Probe server) {
-        Exchange early =
-                server.opened().earlyRequest().orElseThrow(() -> Halt.skip("The server did not accept the opening."));
+        Exchange early = server.opened()
+                .earlyRequest()
+                .orElseThrow(() -> Halt.sameFault("The server did not accept the opening."));
         Exchange fence = server.fence("an early request", true);
         fence.claim();
         server.expect(
                 fence,
                 sent -> Faults.stoppedAfter(
                                 early, fence, "a request before notifications/initialized, as VS Code sends")
-                        .map(finding -> finding.withVerdict(Verdict.WARN).breaking())
+                        .map(Finding::asWarning)
                         .or(() -> early.isAnswered()
                                 ? Optional.empty()
                                 : Optional.of(Finding.warn(

@@ -11,7 +11,6 @@ import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.probe.CodePath;
-import dev.mcpconformance.internal.probe.Halt;
 import dev.mcpconformance.internal.probe.Probe;
 import dev.mcpconformance.internal.probe.Question;
 import dev.mcpconformance.internal.probe.Sample;
@@ -210,7 +209,7 @@ final class HeaderChecks {
         HttpExchange http = server.http().attempt(post(server, named), headers -> headers.with(Headers.NAME, raw));
         if (http.status() != 400) {
             server.report(
-                    notRefused(http, "whose Mcp-Name has a byte beyond ASCII").withVerdict(Verdict.WARN));
+                    notRefused(http, "whose Mcp-Name has a byte beyond ASCII").asAdvice());
         }
         mirrors(
                         server,
@@ -257,7 +256,7 @@ final class HeaderChecks {
         return mirrors(server, server.survey().tools().succeeded().stream().map(Sample::question))
                 .filter(fits)
                 .findFirst()
-                .orElseThrow(() -> Halt.skip("No tool that was called has " + what + ". Name one with --tool."));
+                .orElseThrow(() -> server.survey().tools().lacking("No tool that was called has " + what + "."));
     }
 
     /** Leaves each such argument out in turn. The tool may well refuse that, but not for a header. */

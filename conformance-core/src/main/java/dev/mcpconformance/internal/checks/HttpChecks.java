@@ -211,7 +211,7 @@ final class HttpChecks {
         Sample sample = Burst.everything(server).stream()
                 .filter(Sample::isCheap)
                 .max(Comparator.comparing(cheap -> cheap.question().isToolCall()))
-                .orElseThrow(() -> Halt.skip("The server answered no request that could be repeated."));
+                .orElseThrow(() -> Halt.notApplicable("The server answered no request that could be repeated."));
         // On a session of its own, since a server may take a resumed stream for the client's GET stream.
         try (Peer client = server.anotherClient()) {
             HttpProbe http = client.http();
@@ -222,8 +222,8 @@ final class HttpChecks {
                     .flatMap(HttpExchange::firstEvent)
                     .map(SseEvent.Fields::id)
                     .filter(id -> !id.isEmpty())
-                    .orElseThrow(
-                            () -> Halt.skip("The server's replies have no event ids, so no stream can be resumed."));
+                    .orElseThrow(() ->
+                            Halt.notApplicable("The server's replies have no event ids, so no stream can be resumed."));
             Exchange second = client.send(sample.question(), client.plainId());
             client.await(List.of(second), server.limits().timeout());
             HttpExchange resumed = http.send(http.requests().resume(eventId), UnaryOperator.identity());
@@ -233,7 +233,7 @@ final class HttpChecks {
                     () -> resumed.isOver() || !resumed.replies().isEmpty(), Limits.QUIET.plus(sample.patience()));
             http.waitUntil(() -> resumed.isOver() || mixed.getAsBoolean(), sample.patience());
             if (!resumed.isEventStream()) {
-                throw Halt.skip("The server did not resume the stream, which it need not do.");
+                throw Halt.notApplicable("The server did not resume the stream, which it need not do.");
             }
             if (mixed.getAsBoolean()) {
                 server.fail(

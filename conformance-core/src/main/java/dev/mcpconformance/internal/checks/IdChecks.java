@@ -84,6 +84,7 @@ final class IdChecks {
                     .onEachPath(IdTrial.of(
                             strings("3f2b8c1e-9a4d-4e6f-8b17-c5d2e0a79b34", "7C9E6679-7425-40DE-944B-E07FC1F90AE7"))),
             echo("id.long-string", "A long string id comes back whole")
+                    .detail("Refusing one of over 1,024 characters, under that id, only warns.")
                     .onEachPath(IdTrial.of(strings(counting(300), counting(5000)))),
             opening("id.opening-integer", "a large integer", Visit.FIRST, Opening.LARGE_ID),
             opening("id.opening-digits", "a string of digits", Visit.LAST, Id.of("7")),

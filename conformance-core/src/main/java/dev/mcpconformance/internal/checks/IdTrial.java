@@ -73,6 +73,7 @@ final class IdTrial implements BiConsumer<Probe, CodePath> {
                     halts.add(halt);
                 }
             }
+            halts.forEach(server::leaveOut);
             if (halts.size() == paths.length) {
                 throw halts.get(0);
             }
@@ -105,7 +106,7 @@ final class IdTrial implements BiConsumer<Probe, CodePath> {
         } else if (rank != Rank.RARE) {
             send(server, sample, index -> index == 0);
         } else {
-            throw Halt.skip("The only tool that succeeds is slow, or has a large result.");
+            throw Halt.notApplicable("The only tool that succeeds is slow, or has a large result.");
         }
     }
 
@@ -207,7 +208,7 @@ final class IdTrial implements BiConsumer<Probe, CodePath> {
 
     private static void requireAny(List<Exchange> sent) {
         if (sent.isEmpty()) {
-            throw Halt.skip("The session had already used these ids.");
+            throw Halt.notApplicable("The session had already used these ids.");
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.mcpconformance.internal.checks;
 
-import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
 import dev.mcpconformance.internal.diagnosis.HttpFaults;
@@ -8,7 +7,9 @@ import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Fate;
 import dev.mcpconformance.internal.probe.Sample;
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.result.Ruling;
 import dev.mcpconformance.internal.spec.ErrorCode;
+import dev.mcpconformance.internal.wire.Id;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -16,6 +17,8 @@ import java.util.regex.Pattern;
 /** What the fate of a request says about its id. */
 final class IdVerdict {
     private static final Pattern MENTIONS_ID = Pattern.compile("(?i)\\bid\\b");
+
+    private static final int LONGEST_ORDINARY_ID = 1024;
 
     private IdVerdict() {}
 
@@ -39,11 +42,19 @@ final class IdVerdict {
     }
 
     static Finding refusal(Exchange request) {
-        return Finding.of(
-                        request.isOdd() ? Verdict.WARN : Verdict.FAIL,
+        Finding refused = Finding.fail(
                         "The server refused this request, and serves the same one with another id. Any string or integer is a valid id, in any order.",
                         Exhibits.of(request))
+                .asFailureBy(Ruling.VALID_ID_REFUSED)
                 .telling(Faults.idStory(request, "refused"));
+        boolean isVeryLong =
+                request.id() instanceof Id.Text text && text.value().length() > LONGEST_ORDINARY_ID;
+        return isVeryLong
+                ? refused.withCause(
+                                "The server refused an id of over " + LONGEST_ORDINARY_ID
+                                        + " characters, under that id. The specification sets no limit, and no known client sends one so long.")
+                        .asAdvice()
+                : Faults.tolerating(request, refused);
     }
 
     static Optional<Finding> ofOpening(Exchange opening) {
@@ -77,13 +88,17 @@ final class IdVerdict {
         if (request.isAnswered() || HttpFaults.isExcused(request)) {
             return general;
         }
+        if (HttpFaults.wasDropped(request)) {
+            return general.withCause(general.cause() + " Its id, "
+                    + request.id().describe() + ", may or may not be what made it throw.");
+        }
         String outcome = request.fate() instanceof Fate.Died died
                 ? "The server " + died.ending().how() + " on"
                 : "No reply came to";
-        return general.withCause(outcome + " a request whose id is "
+        Finding lost = general.withCause(outcome + " a request whose id is "
                         + request.id().describe() + ", though the same request works with another id."
                         + " Any string or integer is a valid id: test that it is present, and keep it as a JSON value.")
-                .telling(Faults.idStory(request, "unanswered"))
-                .breaking("id.echo", "response.one-per-request");
+                .telling(Faults.idStory(request, "unanswered"));
+        return lost.showsServiceLost() ? lost.breaking("id.echo", "response.one-per-request") : lost;
     }
 }

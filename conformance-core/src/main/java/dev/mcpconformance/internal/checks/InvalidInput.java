@@ -105,15 +105,17 @@ record InvalidInput(String what, List<Integer> codes, boolean needsRefusal, Stri
                 && codes.stream().noneMatch(reply::hasErrorCode)
                 && reply.error().path("code").isNumber()) {
             return warning(
-                    input,
-                    "code",
-                    "The server refused " + what + " with code "
-                            + reply.error().path("code").asText() + ". JSON-RPC has " + fitting + " for it.");
+                            input,
+                            "code",
+                            "The server refused " + what + " with code "
+                                    + reply.error().path("code").asText() + ". JSON-RPC has " + fitting + " for it.")
+                    .map(wrong ->
+                            wrong.breaking(input.sent().isJson() ? "error.invalid-request-code" : "error.parse-code"));
         }
         return Optional.empty();
     }
 
     private Optional<Finding> warning(Exchange input, String kind, String cause) {
-        return Optional.of(Finding.warn(cause, Exhibits.of(input)).telling(story + "/" + kind));
+        return Optional.of(Finding.warn(cause, Exhibits.of(input)).asAdvice().telling(story + "/" + kind));
     }
 }

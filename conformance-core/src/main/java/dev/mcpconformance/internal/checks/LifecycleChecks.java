@@ -75,7 +75,7 @@ public final class LifecycleChecks {
 
     private static void fallBack(Probe server) {
         OtherClients.EraProbe probe = server.fallBackFromDiscover()
-                .orElseThrow(() -> Halt.skip("The server speaks the stateless era, so no client falls back."));
+                .orElseThrow(() -> Halt.notApplicable("The server speaks the stateless era, so no client falls back."));
         Exchange initialize = probe.fallback().orElseThrow();
         if (initialize.isSuccess()) {
             probe.session()
@@ -103,19 +103,11 @@ public final class LifecycleChecks {
     }
 
     private static Optional<Finding> judgeRefusal(HttpExchange discover) {
-        String advice = " Answer it with error -32601.";
-        if (discover.status() >= 500) {
-            return Optional.of(Finding.warn(
-                    "server/discover got status " + discover.status()
-                            + ", which a client of both eras takes for an outage, so it does not fall back to initialize."
-                            + advice,
-                    Exhibits.of(discover)));
-        }
-        return discover.status() == 400 && discover.hasErrorCode(-32000)
-                ? Optional.of(Finding.warn(
-                        "server/discover got status 400 and error -32000. That is allowed, but Claude is reported to keep probing such a server and then to disable it."
-                                + advice,
-                        Exhibits.of(discover)))
-                : Optional.empty();
+        return Optional.of(discover)
+                .filter(http -> http.status() >= 500)
+                .map(http -> Finding.warn(
+                        "server/discover got status " + http.status()
+                                + ", which a client of both eras takes for an outage, so it does not fall back to initialize. Refuse it with status 400.",
+                        Exhibits.of(http)));
     }
 }

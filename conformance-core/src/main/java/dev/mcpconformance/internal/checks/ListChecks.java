@@ -2,7 +2,6 @@ package dev.mcpconformance.internal.checks;
 
 import static dev.mcpconformance.internal.checks.Check.check;
 
-import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
 import dev.mcpconformance.internal.ledger.Exchange;
@@ -29,12 +28,14 @@ final class ListChecks {
 
     static final List<Check> ALL = List.of(
             check("pagination.ends", "Following the cursors leads to a last page")
+                    .detail(
+                            "One cursor may serve for every page. No MUST says that a list ends, so one that repeats itself warns.")
                     .see("server/utilities/pagination")
                     .run(server -> paged(server).forEach(listing -> {
                         if (listing.loops()) {
-                            server.fail(
+                            server.warn(
                                     listing.kind().method()
-                                            + " gave a nextCursor that it had given before, so a client lists for ever. Leave it out of the last page.",
+                                            + " gives the same page with the same nextCursor again and again, so a client lists for ever. Leave it out of the last page.",
                                     listing.last());
                         } else if (listing.last()
                                 .reply()
@@ -74,20 +75,31 @@ final class ListChecks {
         return check(area + ".list", kind.method() + " is answered where " + area + " are declared")
                 .verifies(area + ".list-answered", area + ".list-result")
                 .run(server -> {
-                    Listing listing = listing(server, kind);
-                    Exchange first = listing.first();
+                    server.requireCapability(area);
+                    Listing listing = server.survey().listing(kind);
                     server.expect(listing.last(), Faults::silence);
-                    first.reply()
-                            .filter(Message::isError)
-                            .ifPresent(refusal -> server.report(Finding.of(
-                                    server.revision().era() == Era.STATELESS
-                                                    || refusal.hasErrorCode(ErrorCode.METHOD_NOT_FOUND)
-                                            ? Verdict.FAIL
-                                            : Verdict.WARN,
-                                    "The server declares " + area + ", and refused " + kind.method()
-                                            + ". Answer with the list, even if it is empty, or do not declare them.",
-                                    Exhibits.of(first))));
+                    judgeRefusal(server, listing);
                 });
+    }
+
+    /** Only from 2026-07-28 on is it a MUST to answer with the list. Before, an error leaves the run incomplete. */
+    static void judgeRefusal(Probe server, Listing listing) {
+        String area = listing.kind().capability();
+        listing.first().reply().filter(Message::isError).ifPresent(error -> {
+            Finding refused = Finding.warn(
+                    "The server declares " + area + ", and refused "
+                            + listing.kind().method()
+                            + ". Answer with the list, even if it is empty, or do not declare them.",
+                    Exhibits.of(listing.first()));
+            if (server.revision().era() == Era.STATELESS) {
+                server.report(refused.asFailureOf(area + ".list-answered"));
+            } else if (listing.refusal().flatMap(Halt::obstacle).isEmpty()) {
+                server.report(refused);
+            }
+        });
+        listing.refusal().ifPresent(halt -> {
+            throw halt;
+        });
     }
 
     /** Only a warning, because a list may also change with time and the wire does not show why it did. */
@@ -107,11 +119,11 @@ final class ListChecks {
                             Listing now = whole(server.survey().listAgain(kind));
                             difference(before.keys(), now.keys())
                                     .or(() -> difference(now.keys(), before.keys()))
-                                    .ifPresent(key -> server.warn(
-                                            Json.quote(Excerpts.cut(key, 80))
-                                                    + " is in one listing and not in another. A list must not depend on the connection, or on other requests.",
-                                            before.first(),
-                                            now.first()));
+                                    .ifPresent(key -> server.report(Finding.warn(
+                                                    Json.quote(Excerpts.cut(key, 80))
+                                                            + " is in one listing and not in another. A list must not depend on the connection, or on other requests.",
+                                                    Exhibits.of(before.first(), now.first()))
+                                            .breaking(area + ".list-connection-independent")));
                         },
                         Visit.FIRST,
                         Visit.LAST);
@@ -119,12 +131,20 @@ final class ListChecks {
 
     static Listing listing(Probe server, ListKind kind) {
         server.requireCapability(kind.capability());
-        return server.survey().listing(kind);
+        return served(server.survey().listing(kind));
+    }
+
+    private static Listing served(Listing listing) {
+        listing.refusal().ifPresent(halt -> {
+            throw halt;
+        });
+        return listing;
     }
 
     static Listing whole(Listing listing) {
-        if (!listing.isWhole()) {
-            throw Halt.skip("The kit did not get the whole of " + listing.kind().method() + ".");
+        if (!served(listing).isWhole()) {
+            throw Halt.sameFault(
+                    "The kit did not get the whole of " + listing.kind().method() + ".");
         }
         return listing;
     }
@@ -140,7 +160,8 @@ final class ListChecks {
                 .map(server.survey()::listing)
                 .toList();
         if (listings.stream().noneMatch(listing -> listing.first().isSuccess())) {
-            throw Halt.skip("The server serves no list.");
+            listings.forEach(ListChecks::served);
+            throw Halt.notApplicable("The server serves no list.");
         }
         return listings;
     }
@@ -150,14 +171,14 @@ final class ListChecks {
                 .filter(listing -> listing.second().isPresent())
                 .toList();
         if (paged.isEmpty()) {
-            throw Halt.skip(ONE_PAGE);
+            throw Halt.notApplicable(ONE_PAGE);
         }
         return paged;
     }
 
     private static void reuseCursors(Probe server, Visit visit) {
         if (visit != Visit.FIRST && server.revision().era() == Era.HANDSHAKE) {
-            throw Halt.skip(ONE_PAGE);
+            throw Halt.notApplicable(ONE_PAGE);
         }
         for (Listing listing : paged(server)) {
             ListKind kind = listing.kind();

@@ -9,6 +9,7 @@ import dev.mcpconformance.internal.probe.CodePath;
 import dev.mcpconformance.internal.probe.Question;
 import dev.mcpconformance.internal.probe.Sample;
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.ErrorCode;
 import dev.mcpconformance.internal.spec.MetaKey;
 import dev.mcpconformance.internal.wire.Json;
@@ -22,7 +23,8 @@ final class LoggingChecks {
 
     static final List<Check> ALL = List.of(
             check("logging.set-level", "logging/setLevel is answered where logging is declared")
-                    .enforces("logging.set-level-result")
+                    .see("server/utilities/logging")
+                    .in(Era.HANDSHAKE)
                     .run(server -> {
                         server.requireCapability("logging");
                         Exchange request = server.ask(setLevel("info"));
@@ -46,7 +48,8 @@ final class LoggingChecks {
                         UNKNOWN_LEVEL.provoke(server, setLevel("verbose"));
                     }),
             check("logging.request-level", "A request that sets a log level is served")
-                    .enforces("logging.request-scoped")
+                    .verifies("message.base-protocol")
+                    .in(Era.STATELESS)
                     .run(server -> {
                         server.requireCapability("logging");
                         for (Sample sample : Addition.samples(server)) {

@@ -3,7 +3,7 @@ package dev.mcpconformance.internal.checks;
 import static dev.mcpconformance.internal.checks.Check.check;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.probe.CodePath;
@@ -11,6 +11,7 @@ import dev.mcpconformance.internal.probe.Halt;
 import dev.mcpconformance.internal.probe.Probe;
 import dev.mcpconformance.internal.probe.Sample;
 import dev.mcpconformance.internal.probe.ToolSurvey;
+import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.wire.Id;
@@ -21,6 +22,7 @@ import java.util.stream.Stream;
 
 /** No notification draws a reply. */
 final class NotificationChecks {
+
     private static final String UNKNOWN = "notifications/conformance/no-such-thing";
     private static final int IN_A_BURST = 30;
 
@@ -28,29 +30,27 @@ final class NotificationChecks {
             silent("notification.initialized", "notifications/initialized")
                     .in(Era.HANDSHAKE)
                     .run(server -> server.expectSilence(
-                            server.session().initialized().stream().toList(), Verdict.FAIL)),
+                            server.session().initialized().stream().toList())),
             silent("notification.cancelled", "notifications/cancelled")
                     .detail("Names a request that has been answered, as happens when the two cross.")
                     .verifies("notification.no-reply", "cancel.race")
                     .run(server -> {
                         Exchange answered =
                                 server.ask(server.survey().on(CodePath.RESULT).question());
-                        server.notifyAndExpectSilence(
-                                "notifications/cancelled", cancelling(answered.id()), Verdict.FAIL);
+                        server.notifyAndExpectSilence("notifications/cancelled", cancelling(answered.id()));
                     }),
             silent("notification.progress", "notifications/progress")
                     .detail("The token is one that the server never gave, so a crash only warns.")
                     .in(Era.HANDSHAKE)
-                    .run(server -> server.notifyAndExpectSilence(
+                    .run(server -> server.expectSilence(sendForbidden(
+                            server,
                             "notifications/progress",
-                            Json.object().put("progressToken", "conformance").put("progress", 1),
-                            Verdict.WARN)),
+                            Json.object().put("progressToken", "conformance").put("progress", 1)))),
             silent("notification.roots-changed", "notifications/roots/list_changed")
                     .detail("The kit declares the roots capability, and answers roots/list.")
                     .verifies("notification.no-reply", "roots.list-changed")
                     .in(Era.HANDSHAKE)
-                    .run(server -> server.notifyAndExpectSilence(
-                            "notifications/roots/list_changed", Json.object(), Verdict.FAIL)),
+                    .run(server -> server.notifyAndExpectSilence("notifications/roots/list_changed", Json.object())),
             silent("notification.task-status", "notifications/tasks/status")
                     .detail(
                             "The kit declares the tasks capability for it. The task is one that the server never asked for, so a crash only warns.")
@@ -58,9 +58,9 @@ final class NotificationChecks {
                     .opening(Visit.SECOND, opening -> opening.declaring("tasks", Json.object()))
                     .run(NotificationChecks::taskStatus),
             silent("notification.unknown", "An unknown notification").run(server -> {
-                server.notifyAndExpectSilence(UNKNOWN, Json.object(), Verdict.FAIL);
+                server.notifyAndExpectSilence(UNKNOWN, Json.object());
                 server.notifyAndExpectSilence(
-                        "conformance/no-such-thing", Json.object().put("id", 5), Verdict.FAIL);
+                        "conformance/no-such-thing", Json.object().put("id", 5));
             }),
             silent("notification.request-method", "A request's method without an id")
                     .run(NotificationChecks::requestMethods),
@@ -86,9 +86,10 @@ final class NotificationChecks {
         if (!server.opened().isAccepted()) {
             server.expect(opening, Faults::silence);
             opening.reply()
-                    .ifPresent(refusal -> server.fail(
-                            "The server refused a client that declares the tasks capability. Ignore capabilities that the server has no use for.",
-                            opening));
+                    .ifPresent(refusal -> server.report(Finding.fail(
+                                    "The server refused a client that declares the tasks capability. Ignore capabilities that the server has no use for.",
+                                    Exhibits.of(opening))
+                            .breaking("message.base-protocol")));
             return;
         }
         ObjectNode task = Json.object()
@@ -96,24 +97,27 @@ final class NotificationChecks {
                 .put("status", "completed")
                 .put("ttl", 1000);
         task.put("createdAt", "2025-01-02T03:04:05Z").put("lastUpdatedAt", "2025-01-02T03:04:05Z");
-        server.require("notifications");
-        Exchange sent = server.send(server.session().notification("notifications/tasks/status", task));
-        server.expectSilenceBriefly(List.of(sent), Verdict.WARN);
+        server.expectSilenceBriefly(sendForbidden(server, "notifications/tasks/status", task));
+    }
+
+    private static List<Exchange> sendForbidden(Probe server, String method, ObjectNode params) {
+        server.require(Probe.FORBIDDEN_NOTIFICATIONS);
+        return List.of(server.sendForbidden(server.session().notification(method, params)));
     }
 
     private static void requestMethods(Probe server) {
         List<Sample> plain =
                 server.survey().samples().stream().filter(Sample::isSuccess).toList();
         // These go first, so that finding a tool falls within their window.
-        plain.forEach(sample -> server.expectSilence(sendWithoutId(server, sample), Verdict.FAIL));
+        plain.forEach(sample -> server.expectSilence(sendWithoutId(server, sample)));
         ToolSurvey tools = server.survey().tools();
         List<Sample> calls = Stream.concat(
                         tools.unknownToolCalls().stream().limit(1),
                         tools.succeededSoFar().stream().filter(Sample::isCheap).limit(1))
                 .toList();
-        calls.forEach(sample -> server.expectSilenceBriefly(sendWithoutId(server, sample), Verdict.FAIL));
+        calls.forEach(sample -> server.expectSilenceBriefly(sendWithoutId(server, sample)));
         if (plain.isEmpty() && calls.isEmpty()) {
-            throw Halt.skip("The server served no request whose method could be used.");
+            throw Halt.blocked("The server served no request whose method could be used.");
         }
     }
 
@@ -125,16 +129,18 @@ final class NotificationChecks {
     private static void inBurst(Probe server) {
         server.require("notifications");
         Burst burst = Burst.of(server, Burst.soFar(server));
+        // A client may cancel only what it has sent, so these cross the reply of an earlier request.
+        Id answered = server.ask(server.survey().on(CodePath.RESULT).question()).id();
         List<Exchange> notifications = new ArrayList<>();
         burst.sendBetween(
                 IN_A_BURST,
                 index -> server.session()
                         .notification(
                                 index % 2 == 0 ? UNKNOWN : "notifications/cancelled",
-                                index % 2 == 0 ? Json.object() : cancelling(server.plainId())),
+                                index % 2 == 0 ? Json.object() : cancelling(answered)),
                 notifications::add);
         if (server.isServing()) {
-            server.expectSilenceBriefly(notifications, Verdict.FAIL);
+            server.expectSilenceBriefly(notifications);
         }
         burst.judge();
     }

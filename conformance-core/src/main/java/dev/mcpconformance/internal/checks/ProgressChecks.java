@@ -3,7 +3,6 @@ package dev.mcpconformance.internal.checks;
 import static dev.mcpconformance.internal.checks.Check.check;
 
 import dev.mcpconformance.internal.ledger.Exchange;
-import dev.mcpconformance.internal.probe.Halt;
 import dev.mcpconformance.internal.probe.Probe;
 import dev.mcpconformance.internal.probe.Question;
 import dev.mcpconformance.internal.probe.Sample;
@@ -24,7 +23,7 @@ final class ProgressChecks {
     static final List<Check> ALL = List.of(check(
                     "progress.tokens", "A tool that reports progress takes any string or integer as its token")
             .detail("Progress is optional, so a token that gets none only warns, and only where others get some.")
-            .enforces("progress.known-token")
+            .verifies("message.base-protocol")
             .run(server -> {
                 Sample sample = reporting(server);
                 List<Exchange> calls = call(
@@ -49,8 +48,7 @@ final class ProgressChecks {
                 .filter(sample -> sample.reportsProgress() && !sample.isLarge())
                 .min(Comparator.comparing(Sample::latency))
                 .or(() -> succeeded.stream().filter(Sample::isCheap).findFirst())
-                .orElseThrow(() -> Halt.skip(
-                        "No quick tool succeeded. " + server.survey().tools().hint()));
+                .orElseThrow(() -> server.survey().tools().lacking("No quick tool succeeded."));
     }
 
     private static boolean isSuspect(Exchange call, Id token) {

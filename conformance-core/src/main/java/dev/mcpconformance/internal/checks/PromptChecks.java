@@ -29,6 +29,7 @@ final class PromptChecks {
                                 sample.stream()
                                         .map(prompt -> get(prompt.path("name").asText(), required(prompt)))
                                         .toList(),
+                                server::ask,
                                 "prompt");
                     }),
             check("prompts.unknown-name", "A prompt that does not exist gets error -32602")
@@ -45,7 +46,7 @@ final class PromptChecks {
                         JsonNode prompt = prompts(server).stream()
                                 .filter(listed -> !required(listed).isEmpty())
                                 .findFirst()
-                                .orElseThrow(() -> Halt.skip("No prompt has a required argument."));
+                                .orElseThrow(() -> Halt.notApplicable("No prompt has a required argument."));
                         Refusal.of("a prompt without its required argument", ErrorCode.INVALID_PARAMS)
                                 .provoke(server, get(prompt.path("name").asText(), List.of()));
                     }));
@@ -57,7 +58,7 @@ final class PromptChecks {
                 .filter(prompt -> prompt.path("name").isTextual())
                 .toList();
         if (prompts.isEmpty()) {
-            throw Halt.skip("The server lists no prompt.");
+            throw Halt.notApplicable("The server lists no prompt.");
         }
         return prompts;
     }

@@ -9,21 +9,26 @@ import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * A request that the server should refuse.
  *
  * @param codes the codes that fit, the best first; empty if any does
- * @param otherwise the verdict for a result or another code
- */
-record Refusal(String what, List<Integer> codes, Verdict otherwise) {
+ * @param weigh makes a warning of a result or another code into what it amounts to */
+record Refusal(String what, List<Integer> codes, UnaryOperator<Finding> weigh) {
     static Refusal of(String what, Integer... codes) {
-        return new Refusal(what, List.of(codes), Verdict.WARN);
+        return new Refusal(what, List.of(codes), UnaryOperator.identity());
     }
 
-    /** The specification says MUST. */
-    Refusal required() {
-        return new Refusal(what, codes, Verdict.FAIL);
+    /** Anything else breaks these MUSTs, and fails. */
+    Refusal requiredBy(String... keys) {
+        return new Refusal(what, codes, finding -> finding.asFailureOf(keys));
+    }
+
+    /** Anything else breaks this MUST, and still only warns, since no correct client sends such a request. */
+    Refusal expectedBy(String key) {
+        return new Refusal(what, codes, finding -> finding.breaking(key));
     }
 
     /** For a request that a correct client can send, so that silence fails. */
@@ -33,17 +38,20 @@ record Refusal(String what, List<Integer> codes, Verdict otherwise) {
 
     /** For a request that no correct client sends, so that silence or a crash only warns. */
     void provoke(Probe server, Question question) {
-        server.provoke(question, request -> {}, what, this::judge);
+        server.provoke(
+                question,
+                request -> {},
+                what,
+                request -> judge(request)
+                        .map(finding -> finding.verdict() == Verdict.WARN ? finding.asAdvice() : finding));
     }
 
     Optional<Finding> judge(Exchange request) {
         Message reply = request.reply().filter(Message::isIntact).orElse(null);
         String fitting = codes.isEmpty() ? "an error" : "error " + codes.get(0);
         if (reply != null && !reply.isError() && reply.result().isObject()) {
-            return Optional.of(Finding.of(
-                    otherwise,
-                    "The server gave a result for " + what + ". Answer with " + fitting + ".",
-                    Exhibits.of(request)));
+            return Optional.of(weigh.apply(Finding.warn(
+                    "The server gave a result for " + what + ". Answer with " + fitting + ".", Exhibits.of(request))));
         }
         if (reply == null
                 || !reply.error().path("code").isNumber()
@@ -53,10 +61,9 @@ record Refusal(String what, List<Integer> codes, Verdict otherwise) {
         }
         // A server often has one wrong code for everything.
         String code = reply.error().path("code").asText();
-        return Optional.of(Finding.of(
-                        otherwise,
+        return Optional.of(weigh.apply(Finding.warn(
                         "The server refused " + what + " with code " + code + ". Answer with " + fitting + ".",
                         Exhibits.of(request))
-                .telling("code/" + code));
+                .telling("code/" + code)));
     }
 }

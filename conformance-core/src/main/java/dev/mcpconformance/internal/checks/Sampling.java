@@ -6,6 +6,7 @@ import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.probe.Halt;
 import dev.mcpconformance.internal.probe.Probe;
 import dev.mcpconformance.internal.probe.Question;
+import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.spec.ErrorCode;
 import java.util.HashSet;
@@ -31,21 +32,21 @@ final class Sampling {
                 .toList();
     }
 
-    /** Stops at the first that takes long, so that a slow server does not set the length of the run. */
-    static void tryEach(Probe server, List<Question> questions, String noun) {
+    /** Starts no more after a timeout has passed, so that a slow server does not set the length of the run. */
+    static void tryEach(Probe server, List<Question> questions, Function<Question, Exchange> send, String noun) {
+        long start = System.nanoTime();
         int served = 0;
-        for (Question question : questions) {
-            Exchange request = server.attempt(question);
-            if (!request.isAnswered()) {
-                break;
-            }
+        int tried = 0;
+        while (tried < questions.size()
+                && Durations.since(start).compareTo(server.limits().timeout()) < 0) {
+            Exchange request = send.apply(questions.get(tried++));
             served += request.isSuccess() ? 1 : 0;
             requireMethod(server, request, noun + "s");
         }
         if (served == 0) {
-            throw Halt.skip("No " + noun + " was served in the time that the kit gives it.");
+            throw Halt.notApplicable("No " + noun + " that the kit tried was served.");
         }
-        server.note(served + " of " + questions.size() + " tried were served.");
+        server.note(served + " of " + tried + " tried were served.");
     }
 
     /** No MUST ties these methods to their capability, so a missing one warns. */

@@ -65,7 +65,7 @@ final class SessionChecks {
     }
 
     private static String requireSession(HttpProbe http) {
-        return http.requests().sessionId().orElseThrow(() -> Halt.skip("The server issues no session id."));
+        return http.requests().sessionId().orElseThrow(() -> Halt.notApplicable("The server issues no session id."));
     }
 
     /** The length of what is left when the start and the end that both have are taken off. */
@@ -119,7 +119,7 @@ final class SessionChecks {
 
     private static void judgeUnknown(Probe server, HttpExchange http) {
         if (http.isSuccess()) {
-            throw Halt.skip("The server does not end a session on DELETE, and serves any session id.");
+            throw Halt.notApplicable("The server does not end a session on DELETE, and serves any session id.");
         }
         if (http.status() != 404) {
             server.warn(

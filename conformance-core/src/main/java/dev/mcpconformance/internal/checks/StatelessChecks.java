@@ -29,14 +29,14 @@ final class StatelessChecks {
             check("meta.required-fields", "A request without its version or capabilities gets error -32602")
                     .detail(
                             "Without a version the request may be one of the older era, so a server of both eras gets a warning at most.")
-                    .verifies("meta.required-fields", "stateless.no-prior-context")
+                    .verifies("meta.required-fields")
                     .in(Era.STATELESS)
                     .at(Check.Stage.INVALID)
                     .run(server -> {
                         Question question = Addition.samples(server).get(0).question();
                         Refusal noCapabilities = Refusal.of(
                                         "a request with no clientCapabilities in _meta", ErrorCode.INVALID_PARAMS)
-                                .required();
+                                .requiredBy("meta.required-fields");
                         server.provoke(
                                 question,
                                 request -> meta(request).remove(MetaKey.CLIENT_CAPABILITIES),
@@ -46,7 +46,7 @@ final class StatelessChecks {
                         // Over HTTP, a version in the header and none in the body is also a mismatch.
                         Refusal noMeta = server.refusedInitialize().isPresent()
                                 ? Refusal.of(what, ErrorCode.INVALID_PARAMS, ErrorCode.HEADER_MISMATCH)
-                                        .required()
+                                        .requiredBy("meta.required-fields")
                                 : Refusal.of(what);
                         server.provoke(
                                 question,
@@ -57,7 +57,10 @@ final class StatelessChecks {
             check("meta.client-info-optional", "A request without clientInfo is served")
                     .enforces("meta.client-info-neutral")
                     .run(server -> Addition.samples(server)
-                            .forEach(sample -> new Addition("no clientInfo", "That member of _meta is optional.")
+                            .forEach(sample -> new Addition(
+                                            "no clientInfo",
+                                            "That member of _meta is optional.",
+                                            "meta.client-info-neutral")
                                     .send(
                                             server,
                                             sample,
@@ -68,7 +71,8 @@ final class StatelessChecks {
                             .filter(sample -> !sample.question().isToolCall())
                             .forEach(sample -> new Addition(
                                             "another client's name and capabilities",
-                                            "Take both from each request, and keep neither.")
+                                            "Take both from each request, and keep neither.",
+                                            "stateless.no-prior-context")
                                     .send(server, sample, request -> {
                                         meta(request)
                                                 .putObject(MetaKey.CLIENT_INFO)
@@ -82,8 +86,8 @@ final class StatelessChecks {
                     .enforces("version.initialize-diagnostic")
                     .run(server -> {
                         Exchange initialize = server.refusedInitialize()
-                                .orElseThrow(
-                                        () -> Halt.skip("The server did not refuse initialize, or was not sent one."));
+                                .orElseThrow(() -> Halt.notApplicable(
+                                        "The server did not refuse initialize, or was not sent one."));
                         if (!Json.write(initialize.reply().orElseThrow().error())
                                 .contains(server.revision().date())) {
                             server.warn(
@@ -92,8 +96,9 @@ final class StatelessChecks {
                         }
                     }),
             check("subscription.listen", "subscriptions/listen is acknowledged")
-                    .detail("Opens one with an integer id and one with a string of digits, and then cancels both.")
-                    .enforces("subscription.ack-first", "subscription.id-tag")
+                    .detail(
+                            "Opens one with an integer id and one with a string of digits, and then cancels both. A server that declares neither listChanged nor subscribe may refuse.")
+                    .enforces("subscription.ack-first")
                     .run(StatelessChecks::listen));
 
     private StatelessChecks() {}
@@ -103,32 +108,35 @@ final class StatelessChecks {
     }
 
     private static void listen(Probe server) {
-        List<ObjectNode> filters = filters(server);
-        if (filters.isEmpty()) {
-            throw Halt.skip("The server declares neither listChanged nor subscribe.");
-        }
+        List<ObjectNode> declared = filters(server);
+        // A client may ask for more than the server declares, and the acknowledgment then leaves that out.
+        List<ObjectNode> filters = declared.isEmpty() ? List.of(Json.object().put("toolsListChanged", true)) : declared;
         ObjectNode everything = Json.object();
         filters.forEach(everything::setAll);
         Id plain = server.plainId();
-        listen(server, plain, everything);
+        listen(server, plain, everything, !declared.isEmpty());
         if (server.isSafe("string ids") && server.isServing()) {
-            listen(server, Id.of("7" + server.plainId().json().asText()), filters.get(0));
+            listen(server, Id.of("7" + server.plainId().json().asText()), filters.get(0), !declared.isEmpty());
         }
     }
 
-    private static void listen(Probe server, Id id, ObjectNode filter) {
+    private static void listen(Probe server, Id id, ObjectNode filter, boolean declared) {
         List<Frame> acknowledgments = server.overhear(
                 frame -> frame.json().path("method").asText().equals("notifications/subscriptions/acknowledged"));
         Exchange listen = server.send(
                 server.request(Question.of("subscriptions/listen", Json.object().set("notifications", filter)), id));
         server.waitUntil(
-                () -> !acknowledgments.isEmpty() || listen.isAnswered(),
+                () -> !acknowledgments.isEmpty() || listen.isAnswered() || listen.isCutOff(),
                 server.limits().timeout());
+        if (!declared && acknowledgments.isEmpty() && listen.isAnswered()) {
+            throw Halt.notApplicable(
+                    "The server declares neither listChanged nor subscribe, and opens no subscription.");
+        }
         if (listen.reply().filter(Message::isError).isPresent()) {
             server.warn(
                     "The server declares listChanged or subscribe, and refused subscriptions/listen, the only way to get those notifications.",
                     listen);
-        } else if (acknowledgments.isEmpty() && server.isServing()) {
+        } else if (acknowledgments.isEmpty() && server.isServing() && !listen.wasTurnedAway()) {
             server.report(Finding.fail(
                             "No notifications/subscriptions/acknowledged came for this request. Send it first, at once.",
                             Exhibits.of(listen))
@@ -141,7 +149,7 @@ final class StatelessChecks {
             server.cancel(listen);
         }
         if (acknowledgments.isEmpty()) {
-            throw Halt.skip("The server opened no subscription.");
+            throw Halt.sameFault("The server opened no subscription.");
         }
     }
 

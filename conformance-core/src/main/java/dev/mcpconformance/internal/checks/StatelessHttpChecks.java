@@ -86,7 +86,7 @@ final class StatelessHttpChecks {
 
     private static void requireOnlyThisEra(Probe server) {
         if (oldestHandshake(server).isPresent()) {
-            throw Halt.skip("The server also speaks an older revision, in which these have a meaning.");
+            throw Halt.notApplicable("The server also speaks an older revision, in which these have a meaning.");
         }
     }
 

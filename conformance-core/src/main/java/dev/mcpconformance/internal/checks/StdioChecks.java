@@ -31,7 +31,7 @@ final class StdioChecks {
 
     static final List<Check> ALL = List.of(
             stdio("stdio.split-request", "A request that arrives in pieces is served")
-                    .verifies("stdio.one-line", "response.one-per-request")
+                    .verifies("response.one-per-request")
                     .during(Visit.SECOND)
                     .run(
                             server -> deliver(
@@ -40,7 +40,7 @@ final class StdioChecks {
                                     Delivery.FRAGMENTS,
                                     "This request arrived in several writes. A read is not a message: collect bytes until the newline.")),
             stdio("stdio.split-character", "A character that is split between writes is read whole")
-                    .verifies("message.utf8", "id.echo")
+                    .verifies("id.echo")
                     .during(Visit.SECOND)
                     .run(server -> {
                         server.require("string ids");
@@ -117,11 +117,12 @@ final class StdioChecks {
     private static Optional<Finding> judge(Exchange request, String blame) {
         Optional<Finding> unparsed = request.reply()
                 .filter(reply -> reply.hasErrorCode(ErrorCode.PARSE_ERROR) && !request.isOdd())
-                .map(reply -> Finding.fail("", Exhibits.of(request)).telling(blame));
+                .map(reply -> Finding.fail("", Exhibits.of(request))
+                        .breaking("message.base-protocol")
+                        .telling(blame));
         // If the id is the likelier culprit, the story is that of the id checks.
         String lost = request.id() instanceof Id.Text ? Faults.idStory(request, "unanswered") : blame;
         return Faults.changedId(request)
-                .map(Finding::breaking)
                 .or(() -> unparsed)
                 .or(() -> Faults.silence(request)
                         .map(finding -> request.isAnswered() || HttpFaults.isExcused(request)

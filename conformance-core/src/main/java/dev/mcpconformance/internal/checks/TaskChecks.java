@@ -23,7 +23,7 @@ final class TaskChecks {
                                 .capabilities()
                                 .at("/tasks/requests/tools/call")
                                 .isObject()) {
-                            throw Halt.skip("The server declares tasks for tool calls.");
+                            throw Halt.notApplicable("The server declares tasks for tool calls.");
                         }
                         server.requireCapability("tools");
                         server.provoke(
@@ -34,8 +34,10 @@ final class TaskChecks {
                                         .filter(reply -> reply.isError()
                                                 || reply.result().has("task"))
                                         .map(reply -> Finding.warn(
-                                                "The server does not declare tasks for tool calls, and did not run this one as usual. Ignore params.task.",
-                                                Exhibits.of(call))));
+                                                        "The server does not declare tasks for tool calls, and did not run this one as usual. Ignore params.task.",
+                                                        Exhibits.of(call))
+                                                .asAdvice()
+                                                .breaking("tasks.undeclared-ignored")));
                     }),
             check("tasks.list", "tasks/list is answered where it is declared")
                     .enforces("tasks.list-result")
@@ -48,7 +50,7 @@ final class TaskChecks {
                     .at(Check.Stage.INVALID)
                     .run(server -> {
                         require(server, "list");
-                        refusal("a cursor of tasks that it never gave")
+                        refusal("a cursor of tasks that it never gave", "tasks.invalid-cursor")
                                 .provoke(
                                         server,
                                         Question.of("tasks/list", Json.object().put("cursor", "not a cursor!")));
@@ -60,7 +62,7 @@ final class TaskChecks {
                         for (String operation : declares(server, "cancel")
                                 ? List.of("get", "result", "cancel")
                                 : List.of("get", "result")) {
-                            refusal("a task that does not exist")
+                            refusal("a task that does not exist", "tasks.unknown-id")
                                     .ask(
                                             server,
                                             Question.of(
@@ -71,8 +73,8 @@ final class TaskChecks {
 
     private TaskChecks() {}
 
-    private static Refusal refusal(String what) {
-        return Refusal.of(what, ErrorCode.INVALID_PARAMS).required();
+    private static Refusal refusal(String what, String requirement) {
+        return Refusal.of(what, ErrorCode.INVALID_PARAMS).requiredBy(requirement);
     }
 
     private static boolean declares(Probe server, String operation) {
@@ -81,7 +83,7 @@ final class TaskChecks {
 
     private static void require(Probe server, String operation) {
         if (!declares(server, operation)) {
-            throw Halt.skip("The server does not declare tasks." + operation + ".");
+            throw Halt.notApplicable("The server does not declare tasks." + operation + ".");
         }
     }
 }

@@ -5,9 +5,11 @@ import static dev.mcpconformance.internal.checks.Check.check;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
+import dev.mcpconformance.internal.diagnosis.ToolErrors;
 import dev.mcpconformance.internal.ledger.Exchange;
-import dev.mcpconformance.internal.probe.Halt;
 import dev.mcpconformance.internal.probe.ListKind;
+import dev.mcpconformance.internal.probe.Listing;
+import dev.mcpconformance.internal.probe.Probe;
 import dev.mcpconformance.internal.probe.Question;
 import dev.mcpconformance.internal.probe.Sample;
 import dev.mcpconformance.internal.probe.ToolSurvey;
@@ -16,7 +18,7 @@ import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.shape.Mismatch;
 import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.Json;
-import dev.mcpconformance.internal.wire.Message;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -29,27 +31,26 @@ final class ToolChecks {
                     .at(Check.Stage.EARLY)
                     .run(server -> {
                         server.requireCapability("tools");
-                        Exchange listing = server.survey()
-                                .toolListing()
-                                .orElseThrow(() -> Halt.skip("The server did not get as far as tools/list."));
-                        server.expect(listing, ToolChecks::judgeListing);
-                        Exchange lastPage =
-                                server.survey().listing(ListKind.TOOLS).last();
-                        if (!lastPage.equals(listing)) {
-                            server.expect(lastPage, Faults::silence);
+                        Listing listing = server.survey().listing(ListKind.TOOLS);
+                        server.expect(listing.first(), ToolChecks::judgeListing);
+                        if (!listing.last().equals(listing.first())) {
+                            server.expect(listing.last(), Faults::silence);
                         }
+                        ListChecks.judgeRefusal(server, listing);
                     }),
             check("tools.call", "A tool call that succeeds has content")
                     .detail(
-                            "Calls the named tools, and those that declare readOnlyHint: true and openWorldHint: false.")
+                            "Calls the named tools, and those that declare readOnlyHint: true and openWorldHint: false. A tool that only ever reports an internal error warns, and so do unasked calls of which none is ever answered.")
                     .verifies("tools.call-result")
                     .during(Visit.SECOND)
                     .run(server -> {
                         ToolSurvey tools = server.survey().tools();
                         List<Sample> succeeded = tools.succeeded();
                         server.requireCapability("tools");
+                        tools.broken().forEach(call -> server.report(broken(call)));
+                        awaitAnyAnswer(server);
                         if (succeeded.isEmpty()) {
-                            throw Halt.skip("No tool call succeeded. " + tools.hint());
+                            throw tools.lacking("No tool call succeeded.");
                         }
                         succeeded.stream()
                                 .filter(ToolChecks::lacksContent)
@@ -82,11 +83,7 @@ final class ToolChecks {
     private ToolChecks() {}
 
     private static Optional<Finding> judgeListing(Exchange listing) {
-        if (listing.reply().filter(Message::isError).isPresent()) {
-            return Optional.of(Finding.fail(
-                    "The server declares tools, and refused tools/list. Answer with the list, even if it is empty.",
-                    Exhibits.of(listing)));
-        }
+
         JsonNode tools = listing.result().path("tools");
         if (listing.result().isObject() && !tools.isArray()) {
             return Optional.of(Finding.fail(
@@ -95,6 +92,34 @@ final class ToolChecks {
                     .breaking("tools.list-result"));
         }
         return Faults.silence(listing);
+    }
+
+    private static Finding broken(Exchange call) {
+        return Finding.warn(
+                        "Every call of this tool ended in an error of its own: "
+                                + ToolErrors.quote(call.reply().orElseThrow())
+                                + ". Fix what it throws. If it only refuses these arguments, say so in a result with isError.",
+                        Exhibits.of(call))
+                .about(call.params().path("name").asText());
+    }
+
+    /** An unasked call is cancelled after a second. If that befell them all, each gets a whole timeout until one is answered. */
+    private static void awaitAnyAnswer(Probe server) {
+        ToolSurvey tools = server.survey().tools();
+        List<Evidence> silent = new ArrayList<>();
+        for (Question question : tools.neverEnding()) {
+            Exchange call = server.attempt(question);
+            tools.noteCall(call);
+            if (call.waited().isEmpty()) {
+                return;
+            }
+            silent.addAll(Exhibits.of(call));
+        }
+        if (!silent.isEmpty()) {
+            server.report(Finding.warn(
+                    "No tool that the kit called gave a reply or progress for a whole timeout, so a client that calls one hangs. Check that each handler returns. If it is only slow, report progress or raise --timeout.",
+                    silent));
+        }
     }
 
     private static boolean lacksContent(Sample call) {

@@ -87,7 +87,9 @@ final class ToolUseChecks {
                                 request -> request.withObject("/params").putObject("arguments"),
                                 what,
                                 call -> served(
-                                        call, "The server ran " + what + ". Check arguments against the inputSchema."));
+                                                call,
+                                                "The server ran " + what + ". Check arguments against the inputSchema.")
+                                        .map(finding -> finding.breaking("tools.validate-input")));
                     }),
             check("tools.name-case", "A tool's name in another letter case is another name")
                     .enforces("tools.name-case")
@@ -104,7 +106,7 @@ final class ToolUseChecks {
                                             == 1;
                         });
                         if (server.survey().tools().unknownToolCalls().stream().anyMatch(Sample::isSuccess)) {
-                            throw Halt.skip("The server reports success for any name.");
+                            throw Halt.sameFault("The server reports success for any name.");
                         }
                         String other = usual.params().path("name").asText().toUpperCase(Locale.ROOT);
                         server.provoke(
@@ -124,7 +126,8 @@ final class ToolUseChecks {
                 .filter(call -> fits.test(call.getKey(), call.getValue()))
                 .map(Map.Entry::getKey)
                 .findFirst()
-                .orElseThrow(() -> Halt.skip("No quick tool that declares itself safe " + that + "."));
+                .orElseThrow(
+                        () -> server.survey().tools().lacking("No quick tool that declares itself safe " + that + "."));
     }
 
     private static boolean requiresOneWithNoDefault(JsonNode schema) {
@@ -137,6 +140,8 @@ final class ToolUseChecks {
     }
 
     private static Optional<Finding> served(Exchange call, String cause) {
-        return call.isSuccess() ? Optional.of(Finding.warn(cause, Exhibits.of(call))) : Optional.empty();
+        return call.isSuccess()
+                ? Optional.of(Finding.warn(cause, Exhibits.of(call)).asAdvice())
+                : Optional.empty();
     }
 }

@@ -3,7 +3,6 @@ package dev.mcpconformance.internal.checks;
 import static dev.mcpconformance.internal.checks.Check.check;
 
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
 import dev.mcpconformance.internal.ledger.Exchange;
@@ -40,13 +39,12 @@ final class VersionChecks {
                         Exchange opening = server.opened().handshake();
                         server.expect(opening, Faults::silence);
                         if (opening.reply().filter(Message::isError).isPresent()) {
-                            server.warn(
-                                    "The server refused a version that it does not know, so a newer client cannot connect. Answer with the newest version that it supports.",
-                                    opening);
+                            server.report(Finding.warn(
+                                            "The server refused a version that it does not know, so a newer client cannot connect. Answer with the newest version that it supports.",
+                                            Exhibits.of(opening))
+                                    .breaking("version.counter-offer"));
                         }
-                        judgeAgreedVersion(opening)
-                                .map(finding -> finding.breaking("version.counter-offer"))
-                                .ifPresent(server::report);
+                        judgeAgreedVersion(opening).ifPresent(server::report);
                         agreed(opening)
                                 .filter(offered -> offered.isBefore(server.revision()))
                                 .ifPresent(older -> server.report(Finding.warn(
@@ -60,8 +58,8 @@ final class VersionChecks {
                     .at(Check.Stage.REOPENING)
                     .run(server -> {
                         Exchange opening = server.openAgain(UnaryOperator.identity());
-                        Revision answer =
-                                agreed(opening).orElseThrow(() -> Halt.skip("The server agreed to no known version."));
+                        Revision answer = agreed(opening)
+                                .orElseThrow(() -> Halt.sameFault("The server agreed to no known version."));
                         if (answer != server.revision()) {
                             server.fail(
                                     "The server had named " + server.revision()
@@ -109,7 +107,7 @@ final class VersionChecks {
         Exchange opening = server.opened().handshake();
         server.expect(opening, Faults::silence);
         if (!server.opened().isAccepted()) {
-            throw Halt.skip("The server did not accept the offer.");
+            throw Halt.notApplicable("The server did not accept the offer.");
         }
         if (agreed(opening).filter(revision -> revision.era() == Era.STATELESS).isEmpty()) {
             return;
@@ -137,7 +135,7 @@ final class VersionChecks {
         String cause = "The server agreed to version " + Json.quote(Excerpts.cut(version, 40))
                 + (exists ? ", which clients that send initialize do not speak." : ", which does not exist.")
                 + " Repeat the client's version only if it is supported, and otherwise name one that is.";
-        return Optional.of(Finding.of(exists ? Verdict.WARN : Verdict.FAIL, cause, Exhibits.of(initialize))
-                .telling("version/agreed"));
+        Finding unusable = Finding.warn(cause, Exhibits.of(initialize)).telling("version/agreed");
+        return Optional.of(exists ? unusable : unusable.asFailureOf("version.counter-offer"));
     }
 }

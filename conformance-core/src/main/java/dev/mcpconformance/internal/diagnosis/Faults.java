@@ -1,10 +1,10 @@
 package dev.mcpconformance.internal.diagnosis;
 
-import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Fate;
 import dev.mcpconformance.internal.ledger.IdChange;
 import dev.mcpconformance.internal.result.Durations;
+import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.wire.Flaw;
 import dev.mcpconformance.internal.wire.Id;
@@ -44,13 +44,20 @@ public final class Faults {
                 ? " was left out of the reply. "
                 : " came back as " + reply.id().describe() + ". ";
         String cause = sent + outcome + changed.change().advice();
-        return Optional.of(Finding.of(
-                        request.isOdd() ? Verdict.WARN : Verdict.FAIL,
-                        cause,
-                        Exhibits.join(Exhibits.of(request), Effects.ofChangedId(request.id(), changed)))
-                .telling(idStory(request, changed.change().name().toLowerCase(Locale.ROOT)))
-                .asSymptomOf(isOpening(request) ? "id-of-opening" : "")
-                .breaking(reply.isError() ? "id.echo-error" : "id.echo"));
+        return Optional.of(tolerating(
+                request,
+                Finding.fail(cause, Exhibits.join(Exhibits.of(request), Effects.ofChangedId(request.id(), changed)))
+                        .telling(idStory(request, changed.change().name().toLowerCase(Locale.ROOT)))
+                        .asSymptomOf(isOpening(request) ? "id-of-opening" : "")
+                        .breaking(reply.isError() ? "id.echo-error" : "id.echo")));
+    }
+
+    /** JSON lets a parser limit the size of a text and the range of a number, so a request beyond those breaks no MUST. */
+    public static Finding tolerating(Exchange request, Finding failure) {
+        if (request.id().isBeyondJavaScript()) {
+            return failure.asWarning().asAdvice();
+        }
+        return request.isOdd() ? failure.asWarning() : failure;
     }
 
     /** Whether this is part of opening a connection. */
@@ -118,11 +125,19 @@ public final class Faults {
     }
 
     private static Optional<Finding> silent(Exchange request, String cause, String stderr) {
-        Verdict verdict = request.isSilenceTolerable() ? Verdict.WARN : Verdict.FAIL;
-        return Optional.of(Finding.of(verdict, cause, Exhibits.join(Exhibits.of(request), Exhibits.stderr(stderr)))
+        return Optional.of(lost(request, cause, Exhibits.join(Exhibits.of(request), Exhibits.stderr(stderr)))
+                .asSymptomOf(widerFault(request)));
+    }
+
+    /** A request without a reply, which fails unless odd input accounts for it. */
+    static Finding lost(Exchange request, String cause, List<Evidence> evidence) {
+        Finding lost = Finding.fail(cause, evidence)
                 .telling("silence/" + request.method())
-                .asSymptomOf(widerFault(request))
-                .breaking("response.one-per-request"));
+                .breaking("response.one-per-request");
+        if (request.fate() instanceof Fate.Hung || request.fate() instanceof Fate.Died || !request.isOdd()) {
+            return request.isSilenceTolerable() ? lost.asWarning() : lost;
+        }
+        return tolerating(request, lost);
     }
 
     private static String widerFault(Exchange unanswered) {
@@ -151,25 +166,22 @@ public final class Faults {
                     String outcome = fence.fate() instanceof Fate.Died died
                             ? died.ending().how()
                             : "did not answer the next request";
-                    return Finding.of(
-                                    finding.verdict(),
-                                    "After " + what + ", the server " + outcome
-                                            + ". One message must not end the session: refuse or ignore it, and keep serving.",
-                                    Exhibits.join(List.of(Exhibits.sent(input.sent())), finding.evidence()))
-                            .telling("stopped/" + input.kind())
-                            .asSymptomOf(finding.symptomOf())
-                            .breaking("response.one-per-request");
+                    return finding.withCause("After " + what + ", the server " + outcome
+                                    + ". One message must not end the session: refuse or ignore it, and keep serving.")
+                            .withEvidence(Exhibits.join(List.of(Exhibits.sent(input.sent())), finding.evidence()))
+                            .telling("stopped/" + input.kind());
                 });
     }
 
     /** A request that no correct client sends got no reply. The fence shows whether the server went on. */
     public static Finding ignoredWrongRequest(Exchange request, Optional<Exchange> fence, String what) {
         return fence.flatMap(next -> stoppedAfter(request, next, what))
-                .map(stopped -> stopped.withVerdict(Verdict.WARN))
+                .map(Finding::asWarning)
                 .orElseGet(() -> Finding.warn(
-                        "The server did not answer " + what
-                                + ", so a client with that bug waits with no clue. Answer with an error.",
-                        Exhibits.of(request)))
+                                "The server did not answer " + what
+                                        + ", so a client with that bug waits with no clue. Answer with an error.",
+                                Exhibits.of(request))
+                        .asAdvice())
                 .telling("silence/" + request.method());
     }
 

@@ -1,11 +1,12 @@
 package dev.mcpconformance.internal.diagnosis;
 
-import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Fate;
 import dev.mcpconformance.internal.ledger.HttpExchange;
+import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.wire.HttpResponse;
+import java.util.List;
 import java.util.Optional;
 
 /** The finding for a valid request whose HTTP response held no reply. */
@@ -16,15 +17,11 @@ public final class HttpFaults {
         HttpExchange http = fate.http();
         String what = "A valid " + request.method() + " request got status " + http.status() + " and no JSON-RPC reply";
         if (http.status() == 429 || http.status() == 401) {
-            // The one makes checks skip, and the other is an error of the run.
+            // Each is an error of the run.
             return Optional.empty();
         }
         if (http.response().filter(HttpResponse::suggestsGateway).isPresent()) {
-            return Optional.of(Finding.warn(
-                            what
-                                    + ". A gateway, a firewall or a limit on size in front of the server may have stopped it.",
-                            Exhibits.of(request))
-                    .telling("http/gateway/" + http.status()));
+            return Optional.of(gateway(what, http, Exhibits.of(request)));
         }
         if (endedSession(fate)) {
             return Optional.of(Finding.warn(
@@ -33,12 +30,15 @@ public final class HttpFaults {
                             Exhibits.of(request))
                     .telling("http/session-ended"));
         }
-        return Optional.of(Finding.of(
-                        request.isSilenceTolerable() ? Verdict.WARN : Verdict.FAIL,
-                        cause(request, http, what),
-                        Exhibits.of(request))
-                .telling("silence/" + request.method())
-                .breaking("response.one-per-request"));
+        return Optional.of(Faults.lost(request, cause(request, http, what), Exhibits.of(request)));
+    }
+
+    /** Completes {@code what}, which says which request got which status. */
+    public static Finding gateway(String what, HttpExchange http, List<Evidence> evidence) {
+        return Finding.warn(
+                        what + ". A gateway, a firewall or a limit on size in front of the server may have stopped it.",
+                        evidence)
+                .telling("http/gateway/" + http.status());
     }
 
     private static String cause(Exchange request, HttpExchange http, String what) {
@@ -59,6 +59,11 @@ public final class HttpFaults {
     private static boolean endedSession(Fate.Refused fate) {
         return !fate.overtaken()
                 && fate.http().response().filter(HttpResponse::endsSession).isPresent();
+    }
+
+    /** Whether the server was sent the request, and closed its connection without a response. */
+    public static boolean wasDropped(Exchange request) {
+        return request.fate() instanceof Fate.Refused refused && refused.http().status() == 0;
     }
 
     /** Whether the request went unanswered for a reason that says nothing of the request, or of what came before it. */
@@ -84,8 +89,7 @@ public final class HttpFaults {
                         what + " got status " + http.status() + (http.body().isBlank() ? "" : " and a body")
                                 + ", and some clients close the connection on that. Answer 202 with no body, or refuse it with an error status.",
                         Exhibits.of(http))
-                .telling("http/not-202")
-                .breaking("http.notification-202"));
+                .telling("http/not-202"));
     }
 
     public static Finding heldGet(HttpExchange get) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.HttpResponse;
 import dev.mcpconformance.internal.wire.Id;
 import dev.mcpconformance.internal.wire.Json;
 import dev.mcpconformance.internal.wire.Message;
@@ -39,12 +40,13 @@ public final class Exchange {
     private final Likeness likeness;
     private final long number;
     private final Id previousId;
-    private final @Nullable Frame earlierOddInput;
+    private final @Nullable OddInput earlierOddInput;
     private final boolean inCompany;
     private final List<Message> replies = new ArrayList<>(1);
     private @Nullable Duration waited;
     private boolean cancelled;
     private boolean claimed;
+    private boolean forbidden;
     private boolean sharesItsId;
     private boolean forgotten;
     private boolean hadProgress;
@@ -52,7 +54,7 @@ public final class Exchange {
     private @Nullable HttpExchange http;
     private OptionalLong strayedNanos = OptionalLong.empty();
 
-    Exchange(Frame sent, Kind kind, long number, Id previousId, @Nullable Frame earlierOddInput, boolean inCompany) {
+    Exchange(Frame sent, Kind kind, long number, Id previousId, @Nullable OddInput earlierOddInput, boolean inCompany) {
         this.inCompany = inCompany;
         this.sent = sent;
         this.kind = kind;
@@ -133,9 +135,21 @@ public final class Exchange {
                 || sent.size() > ORDINARY_SIZE;
     }
 
-    /** The last odd input before this one on the connection, which may be why the server stopped. */
-    public Optional<Frame> earlierOddInput() {
-        return Optional.ofNullable(earlierOddInput);
+    /** Whether a gateway, a rate limit or the end of its session kept it from the server, which says nothing of the request. */
+    public boolean wasTurnedAway() {
+        return wasStoppedByGateway()
+                || refusal()
+                        .filter(response -> response.endsSession() || response.isRateLimit())
+                        .isPresent();
+    }
+
+    public boolean wasStoppedByGateway() {
+        return refusal().filter(HttpResponse::suggestsGateway).isPresent();
+    }
+
+    /** The HTTP response that ended without a reply. */
+    public Optional<HttpResponse> refusal() {
+        return http().filter(any -> isCutOff()).flatMap(HttpExchange::response);
     }
 
     /** Whether it was sent so soon after another message that the server may have got both in one read. */
@@ -145,7 +159,15 @@ public final class Exchange {
 
     /** Whether silence here can be no more than a warning. */
     public boolean isSilenceTolerable() {
-        return isOdd() || earlierOddInput != null;
+        return mayUpset() || (earlierOddInput != null && earlierOddInput.excuses(this));
+    }
+
+    boolean mayUpset() {
+        return isOdd() || forbidden;
+    }
+
+    void forbid() {
+        forbidden = true;
     }
 
     /** Records that the client waited this long in vain. Without it, an open request is not the server's fault. */

@@ -63,7 +63,7 @@ public final class Ledger {
     private long heldBytes;
     private long progress;
     private Id lastRequestId = Id.ABSENT;
-    private @Nullable Frame lastOddInput;
+    private @Nullable OddInput oddInput;
     private Predicate<Exchange> adoptsLate = request -> false;
 
     public Ledger(Observer observer, long transcriptBytes) {
@@ -75,6 +75,22 @@ public final class Ledger {
 
     public Exchange sent(Frame frame) {
         return sent(frame, kindOf(frame.json()));
+    }
+
+    /** Enters a well-formed message that no correct client sends, which only its sender can know. */
+    public Exchange sentForbidden(Frame frame) {
+        Exchange exchange = sent(frame);
+        exchange.forbid();
+        noteOdd(exchange);
+        return exchange;
+    }
+
+    private void noteOdd(Exchange input) {
+        if (oddInput == null) {
+            oddInput = new OddInput(input);
+        } else {
+            oddInput.extendTo(input);
+        }
     }
 
     /** Enters a message whose outcome only its sender judges. */
@@ -105,7 +121,7 @@ public final class Ledger {
     private Exchange sent(Frame frame, Exchange.Kind kind) {
         boolean inCompany = unacknowledged != null && frame.nanos() - unacknowledged.nanos() < SAME_READ_NANOS;
         unacknowledged = frame;
-        Exchange exchange = new Exchange(frame, kind, sentCount++, lastRequestId, lastOddInput, inCompany);
+        Exchange exchange = new Exchange(frame, kind, sentCount++, lastRequestId, oddInput, inCompany);
         if (closed) { // A check may send before it learns that the server is gone.
             exchange.seal(new Fate.NoneDue());
             return exchange;
@@ -119,7 +135,7 @@ public final class Ledger {
                     .ifPresent(Exchange::cancel);
         }
         if (exchange.isOdd()) {
-            lastOddInput = frame;
+            noteOdd(exchange);
         }
         observer.sent(exchange);
         hold(frame);
@@ -327,6 +343,10 @@ public final class Ledger {
         if (shut(exchange)) {
             progress++;
             fates.answered(exchange);
+            if (oddInput != null) {
+                oddInput.noteAnswered(exchange);
+                oddInput = oddInput.isSurvived() ? null : oddInput;
+            }
             if (exchange.hasChangedId()) {
                 blame.expectChangedIds();
                 lagsByOne = reply.id().equals(exchange.previousId());

@@ -7,26 +7,25 @@ import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.transport.Delivery;
-import dev.mcpconformance.internal.transport.http.HttpTransport;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Headers;
+import dev.mcpconformance.internal.wire.HttpResponse;
 import dev.mcpconformance.internal.wire.Id;
 import dev.mcpconformance.internal.wire.LimitExceeded;
+import dev.mcpconformance.internal.wire.Message;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** The kit as a client of one revision. It keeps a session open, and opens another when the server has died or hung. */
 public final class Client {
-    private static final int STRIKES = 2;
+    private static final int TRIES_OF_A_SECOND_CLIENT = 3;
     private static final int PROOF_OF_COPING = 30;
     private static final Duration AFTER_ODD_INPUT = Duration.ofSeconds(2);
 
@@ -37,15 +36,14 @@ public final class Client {
     private final Revision revision;
     private final Survey survey;
     private final List<Session> sessions = new ArrayList<>();
-    private final Map<String, Integer> strikes = new HashMap<>();
-    private final Set<String> ignored = new HashSet<>();
+    private final Strikes strikes = new Strikes();
+    private final Obstacles obstacles = new Obstacles();
     private final Map<Class<?>, Object> findings = new HashMap<>();
     private Session session;
     private boolean fresh = true;
     private int servedTogether;
     private boolean stumbled;
     private boolean losesReplies;
-    private @Nullable Session failedRestart;
 
     /** Takes over a session that the server has accepted. */
     public Client(Connector connector, Scout scout, Session first, ToolPolicy tools) {
@@ -65,11 +63,15 @@ public final class Client {
         return survey;
     }
 
+    public Obstacles obstacles() {
+        return obstacles;
+    }
+
     Scout scout() {
         return scout;
     }
 
-    Limits limits() {
+    public Limits limits() {
         return connector.limits();
     }
 
@@ -93,14 +95,21 @@ public final class Client {
 
     /** A server over HTTP outlives its sessions. One that opens no second session at all has not refused this opening. */
     private void requireAnySessionOpens(Session refused) {
-        Session plain = new Session(connector, connector.openBeside(), plainOpening(), Delivery.ONE_WRITE);
-        plain.awaitOpening(connector.openingWait());
-        plain.end();
-        if (!plain.isAccepted()) {
+        List<Session> tries = new ArrayList<>();
+        obstacles.insist(
+                () -> {
+                    Session plain = new Session(connector, connector.openBeside(), plainOpening(), Delivery.ONE_WRITE);
+                    plain.awaitOpening(connector.openingWait());
+                    plain.end();
+                    tries.add(0, plain);
+                    return plain.handshake();
+                },
+                Exchange::wasStoppedByGateway,
+                refused.connection()::idle);
+        if (!tries.get(0).isAccepted()) {
             refused.end();
             sessions.remove(refused);
-            failedRestart = plain;
-            throw Halt.skip("The server did not open another session.");
+            throw obstacles.halt(Obstacle.noNewSession(tries.get(0)));
         }
     }
 
@@ -117,7 +126,7 @@ public final class Client {
     }
 
     private boolean openAfter(Set<Prelude> prelude, Opening opening, Duration wait) {
-        if (!prelude.contains(Prelude.DISCOVER) || !scout.otherClients().mayTryPrelude() || failedRestart != null) {
+        if (!prelude.contains(Prelude.DISCOVER) || !scout.otherClients().mayTryPrelude() || obstacles.endTheRun()) {
             return false;
         }
         leaveSession();
@@ -142,9 +151,6 @@ public final class Client {
 
     private Session open(Opening opening, Duration wait) {
         requireWelcome();
-        if (failedRestart != null) {
-            throw Halt.skip("The server did not open a session when it was started again.");
-        }
         boolean sameAsFirst = fresh
                 && opening.equals(Opening.plain(revision, session.opening().id()));
         fresh = false;
@@ -169,27 +175,34 @@ public final class Client {
         return session.repeat(opening).orElseGet(() -> open(opening).handshake());
     }
 
-    /** Opens a session as another client would, accepted or not, and leaves the current one open. */
+    /**
+     * Opens a session as another client would, and leaves the current one open. The rules judge it only if it is accepted.
+     * Status 429 may be about the number of clients, so it is waited out only where the current session draws it too.
+     */
     Session openBeside(Consumer<Frame> watcher) {
-        Connection connection = connector.openBeside();
-        connection.watch(watcher);
-        Session other = new Session(connector, connection, plainOpening(), Delivery.ONE_WRITE);
-        sessions.add(other);
-        other.insistOnOpening(connector.openingWait());
-        return other;
-    }
+        for (int tries = 1; ; tries++) {
+            Connection connection = connector.openBeside();
+            connection.watch(watcher);
+            connection.overHttp().orElseThrow().requests().openWithoutWaiting();
+            Session other = new Session(connector, connection, plainOpening(), Delivery.ONE_WRITE);
 
-    /** Whether the server limits the rate so much that the kit leaves it alone. */
-    public boolean isRateLimited() {
-        return session.connection()
-                .overHttp()
-                .filter(HttpTransport::isRateLimited)
-                .isPresent();
+            other.insistOnOpening(connector.openingWait());
+            if (other.isAccepted()) {
+                sessions.add(other);
+                return other;
+            }
+            if (tries == TRIES_OF_A_SECOND_CLIENT || !other.handshake().wasTurnedAway()) {
+                return other;
+            }
+            other.end();
+            fence(session, false);
+        }
     }
 
     private void requireWelcome() {
-        if (isRateLimited()) {
-            throw Halt.rateLimited();
+        obstacles.requireNoOutage();
+        if (session.connection().isRateLimited()) {
+            throw obstacles.halt(Obstacle.rateLimit(List.of()));
         }
     }
 
@@ -210,10 +223,7 @@ public final class Client {
             notes.add("Logging in was not tested: the kit used the Authorization header that it was given.");
         }
         if (connector.isGone()) {
-            notes.add(Connector.GONE);
-        }
-        if (isRateLimited()) {
-            notes.add("The server limited the rate (429) for longer than the deadline, so checks were skipped.");
+            notes.add(Obstacle.GONE.cause());
         }
         return notes;
     }
@@ -232,11 +242,32 @@ public final class Client {
         requireWelcome();
         fresh = false;
         boolean works = session.isUsable() && session.revision() == revision;
-        if (!works && !open(plainOpening()).isAccepted()) {
-            failedRestart = session;
-            throw Halt.skip("The server did not open a session when it was started again.");
+        if (!works) {
+            obstacles.insist(() -> open(plainOpening()).handshake(), Exchange::wasStoppedByGateway, this::pause);
+            if (!session.isAccepted()) {
+                throw obstacles.halt(Obstacle.noNewSession(session));
+            }
         }
         return session;
+    }
+
+    private void pause(Duration time) {
+        session.connection().idle(time);
+    }
+
+    /** Shows that the server still serves what it served at first, since a quota's errors are replies like any other. */
+    public void confirmService() {
+        if (session.isUsable() && survey.servesItsFence()) {
+            requireWelcome();
+            Exchange control = obstacles.insist(
+                    () -> fence(session, false),
+                    fence -> fence.reply().filter(Message::isError).isPresent(),
+                    this::pause);
+            control.release();
+            if (!control.isAnswered()) {
+                abandon(session, control.method(), control);
+            }
+        }
     }
 
     Id plainId() {
@@ -248,6 +279,15 @@ public final class Client {
      * session ends.
      */
     Exchange fence(Session on, boolean afterOddInput) {
+        Exchange fence = obstacles.insist(
+                () -> sendFence(on, afterOddInput), Exchange::wasStoppedByGateway, on.connection()::idle);
+        if (fence.refusal().filter(HttpResponse::endsSession).isPresent()) {
+            obstacles.noteLostSession(on, fence);
+        }
+        return fence;
+    }
+
+    private Exchange sendFence(Session on, boolean afterOddInput) {
         Exchange fence = on.send(survey.fenceQuestion(), on.plainId(scout.takesOnlyStrings()));
         fence.claim();
         Duration brief = Durations.shorter(
@@ -291,7 +331,7 @@ public final class Client {
         if (!on.connection().await(request, wait)) {
             Session.giveUp(List.of(request));
             if (survives(on, List.of(request), true, request.method())) {
-                strike(request.method());
+                strikes.add(request.method(), request);
             }
         }
         return request.isAnswered();
@@ -325,38 +365,57 @@ public final class Client {
             return true;
         }
         Session.giveUp(open);
-        abandon(on, blame);
+        abandon(
+                on,
+                blame,
+                open.stream()
+                        .filter(request -> !request.isAnswered())
+                        .findFirst()
+                        .orElse(open.get(0)));
         return false;
     }
 
+    /**
+     * Cancels a request that may rightly take long. If it holds up the whole server, which is allowed, the session ends.
+     * Returns whether the server went on.
+     */
+    boolean cancelSlow(Session on, Exchange request, Duration patience) {
+        if (!on.connection().isAlive()) {
+            abandon(on, request.method(), request);
+            return false;
+        }
+        on.cancel(request);
+        Exchange next = on.send(survey.fenceQuestion(), on.plainId(scout.takesOnlyStrings()));
+        boolean goesOn = on.connection().await(next, patience);
+        if (!goesOn) {
+            on.connection().close();
+        }
+        return goesOn;
+    }
+
     /** Ends a session whose server hangs or has died. */
-    void abandon(Session on, String blame) {
-        strike(blame);
+    void abandon(Session on, String blame, Exchange lost) {
+        strikes.add(blame, lost);
         on.connection().markBusy();
         on.connection().close();
     }
 
-    private void strike(String blame) {
-        strikes.merge(blame, 1, Integer::sum);
-    }
-
     boolean isStruckOut(String blame) {
-        return strikes.getOrDefault(blame, 0) >= STRIKES || ignored.contains(blame);
+        return strikes.isOut(blame);
     }
 
     void stopSendingIfIgnored(List<Exchange> overdue, String blame) {
         settle();
-        if (overdue.stream().allMatch(request -> !request.isAnswered() && !request.isSilenceTolerable())) {
-            ignored.add(blame);
+        if (overdue.stream()
+                .allMatch(request ->
+                        !request.isAnswered() && !request.isSilenceTolerable() && !request.wasTurnedAway())) {
+            strikes.ignore(blame);
             connector.noteIgnoredRequest();
         }
     }
 
     void require(String blame) {
-        if (isStruckOut(blame)) {
-            String what = ignored.contains(blame) ? "did not answer requests with " : "hung or crashed twice on ";
-            throw Halt.skip("The server " + what + blame + ". Fix that, and this check will run.");
-        }
+        strikes.require(blame);
     }
 
     Duration quietWindow() {
@@ -412,9 +471,5 @@ public final class Client {
         return connections().stream()
                 .flatMap(connection -> connection.overflow().stream())
                 .findFirst();
-    }
-
-    public Optional<Session> failedRestart() {
-        return Optional.ofNullable(failedRestart);
     }
 }

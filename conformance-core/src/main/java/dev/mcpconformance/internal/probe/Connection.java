@@ -1,5 +1,6 @@
 package dev.mcpconformance.internal.probe;
 
+import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.ledger.Ledger;
@@ -15,6 +16,7 @@ import dev.mcpconformance.internal.wire.Event;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.HttpEvent;
 import dev.mcpconformance.internal.wire.HttpRequest;
+import dev.mcpconformance.internal.wire.HttpResponse;
 import dev.mcpconformance.internal.wire.LimitExceeded;
 import dev.mcpconformance.internal.wire.Message;
 import java.io.InterruptedIOException;
@@ -88,6 +90,12 @@ public final class Connection {
         return send(List.of(frame), Delivery.ONE_WRITE).get(0);
     }
 
+    Exchange sendForbidden(Frame frame) {
+        Exchange exchange = ledger.sentForbidden(frame.now());
+        transport.send(List.of(exchange.sent()), Delivery.ONE_WRITE);
+        return exchange;
+    }
+
     List<Exchange> send(List<Frame> frames, Delivery delivery) {
         List<Exchange> exchanges =
                 frames.stream().map(frame -> ledger.sent(frame.now())).toList();
@@ -116,6 +124,11 @@ public final class Connection {
         return transport instanceof HttpTransport http ? Optional.of(http) : Optional.empty();
     }
 
+    /** Whether the server limits the rate so much that the kit leaves it alone. */
+    boolean isRateLimited() {
+        return transport instanceof HttpTransport http && http.isRateLimited();
+    }
+
     boolean await(Exchange request, Duration silence) {
         return await(List.of(request), silence);
     }
@@ -138,10 +151,15 @@ public final class Connection {
             if (open.stream().allMatch(Exchange::isAnswered)) {
                 return true;
             }
-            if (open.stream()
-                    .anyMatch(request ->
-                            request.http().filter(http -> http.status() == 429).isPresent())) {
-                throw Halt.rateLimited();
+            if (isRateLimited()) {
+                open.stream()
+                        .filter(request -> request.refusal()
+                                .filter(HttpResponse::isRateLimit)
+                                .isPresent())
+                        .findFirst()
+                        .ifPresent(request -> {
+                            throw Halt.by(Obstacle.rateLimit(Exhibits.of(request)));
+                        });
             }
             if (!isAlive()
                     || (!inDoubt

@@ -22,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens connections, one at a time since servers hold locks and ports, and remembers how the server starts and stops. */
 public final class Connector implements AutoCloseable {
-    static final String GONE =
-            "The server ended during the run, and what was left went untested. Give the kit the command that starts it, and it will be started again.";
 
     private static final Duration EXIT_GRACE = Duration.ofSeconds(2);
 
@@ -77,7 +75,7 @@ public final class Connector implements AutoCloseable {
     /** Leaves the others open, which only a server over HTTP allows. */
     Connection openBeside() {
         if (isGone()) {
-            throw Halt.skip(GONE);
+            throw Halt.by(Obstacle.GONE);
         }
         Inbox inbox = new Inbox(recording.map(RecordingWriter::newConnection));
         try {

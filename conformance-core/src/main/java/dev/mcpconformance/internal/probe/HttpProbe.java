@@ -1,6 +1,7 @@
 package dev.mcpconformance.internal.probe;
 
 import dev.mcpconformance.internal.diagnosis.Exhibits;
+import dev.mcpconformance.internal.diagnosis.HttpFaults;
 import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.result.Tally;
@@ -45,7 +46,7 @@ public final class HttpProbe {
         HttpExchange http = send(request, change);
         waitUntil(() -> isDecided(http), client.limits().timeout());
         if (http.status() == 429) {
-            throw Halt.rateLimited();
+            throw Halt.by(Obstacle.rateLimit(Exhibits.of(http)));
         }
         if (http.status() == 0) {
             tally.add(Finding.warn(
@@ -53,8 +54,12 @@ public final class HttpProbe {
                             Exhibits.of(http))
                     .telling("http/no-response"));
         }
-        if (http.status() == 0 || (http.status() >= 502 && http.status() <= 504)) {
-            throw Halt.skip("The request was not answered by the server: "
+        boolean gateway = http.status() >= 502 && http.status() <= 504;
+        if (gateway) {
+            tally.add(HttpFaults.gateway("This request got status " + http.status(), http, Exhibits.of(http)));
+        }
+        if (http.status() == 0 || gateway) {
+            throw Halt.sameFault("The request was not answered by the server: "
                     + http.response().map(Excerpts::of).orElse("no response came") + ".");
         }
         return http;

@@ -31,6 +31,10 @@ public record Limits(
 
     /** Whether there is room under the cap to go on while a request is overdue. */
     boolean allowsOverdue() {
-        return maxInFlight == Integer.MAX_VALUE;
+        return !capsLoad();
+    }
+
+    public boolean capsLoad() {
+        return maxInFlight != Integer.MAX_VALUE;
     }
 }

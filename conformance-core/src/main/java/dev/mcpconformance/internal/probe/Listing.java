@@ -1,21 +1,32 @@
 package dev.mcpconformance.internal.probe;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcpconformance.internal.diagnosis.Exhibits;
+import dev.mcpconformance.internal.diagnosis.ToolErrors;
 import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.spec.ErrorCode;
 import dev.mcpconformance.internal.wire.LimitExceeded;
+import dev.mcpconformance.internal.wire.Message;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One list, followed to its last page. It keeps only the pages that a check may show. Faults are left to the caller. */
 public final class Listing {
     private static final int MOST_KEYS = 50_000;
+
+    /** One cursor may stand for a whole listing, as a database's does, and a page on the way may be empty. */
+    private static final int MOST_REPEATS = 3;
+
     /** Tools are all kept. Of the rest, checks use only a few. */
     private static final int MOST_ITEMS = 100;
+
+    /** What tells one page from another. */
+    private record Page(int hashOfKeys, @Nullable String nextCursor) {}
 
     private final ListKind kind;
     private final Session session;
@@ -26,25 +37,37 @@ public final class Listing {
     private @Nullable Exchange inOtherScope;
     private Exchange last;
     private boolean loops;
+    private final boolean isLate;
 
     private Listing(ListKind kind, Session session, Exchange first) {
         this.session = session;
         this.kind = kind;
         this.first = first;
         this.last = first;
+        this.isLate = !first.isAnswered();
     }
 
     static Listing fetch(Client client, ListKind kind) {
         Listing listing = new Listing(kind, client.session(), ask(client, Question.of(kind.method())));
-        Set<String> cursors = new HashSet<>();
-        for (Exchange page = listing.first; ; ) {
-            listing.add(page);
+        Map<Page, Integer> seen = new HashMap<>();
+        Exchange page = listing.first;
+        for (int pages = 1; ; pages++) {
             String next = page.result().path("nextCursor").textValue();
-            listing.loops = next != null && !cursors.add(next);
+            int repeats = seen.merge(
+                    new Page(
+                            kind.itemsIn(page.result()).stream()
+                                    .map(kind::keyOf)
+                                    .toList()
+                                    .hashCode(),
+                            next),
+                    1,
+                    Integer::sum);
+            listing.add(page, repeats == 1);
+            listing.loops = repeats == MOST_REPEATS;
             if (next == null || listing.loops) {
                 return listing;
             }
-            if (cursors.size() >= client.limits().pages()) {
+            if (pages >= client.limits().pages()) {
                 throw new LimitExceeded(
                         kind.method() + " has more than " + client.limits().pages() + " pages.", "--max-pages");
             }
@@ -52,14 +75,22 @@ public final class Listing {
         }
     }
 
+    /** So much depends on a list that one refusal does not settle it. */
     private static Exchange ask(Client client, Question question) {
+        Exchange page = askOnce(client, question);
+        return page.wasTurnedAway() || page.reply().filter(Message::isError).isPresent()
+                ? askOnce(client, question)
+                : page;
+    }
+
+    private static Exchange askOnce(Client client, Question question) {
         Session session = client.session();
         Exchange page = session.send(question, client.plainId());
         client.awaitFully(session, page, client.limits().timeout());
         return page;
     }
 
-    private void add(Exchange page) {
+    private void add(Exchange page, boolean isNew) {
         last = page;
         if (second == null && page != first) {
             second = page;
@@ -71,8 +102,7 @@ public final class Listing {
                 && !scope.equals(first.result().path("cacheScope"))) {
             inOtherScope = page;
         }
-        // A server that ignores the cursor sends the first page again.
-        if (page != first && page.result().equals(first.result())) {
+        if (!isNew) {
             return;
         }
         for (JsonNode item : kind.itemsIn(page.result())) {
@@ -105,7 +135,35 @@ public final class Listing {
         return last;
     }
 
-    /** Whether the last page has a cursor that an earlier one had. */
+    /** Why the checks that need this list cannot run, if the server did not serve its first page. */
+    public Optional<Halt> refusal() {
+        Message reply = first.reply().orElse(null);
+        String untested = ", so its " + kind.capability() + " went untested.";
+        if (reply == null) {
+            return Optional.of(
+                    first.wasStoppedByGateway() && kind != ListKind.TOOLS
+                            ? Halt.sameFault("A gateway stopped " + kind.method() + ".")
+                            : Halt.blocked("The server did not answer " + kind.method() + untested, first));
+        }
+        if (isLate) {
+            return Optional.of(Halt.blocked(
+                    "The server did not answer " + kind.method() + " in time" + untested + " Raise --timeout.", first));
+        }
+        if (!reply.isError() || kind == ListKind.TEMPLATES) {
+            return Optional.empty();
+        }
+        if (kind != ListKind.TOOLS && reply.hasErrorCode(ErrorCode.METHOD_NOT_FOUND)) {
+            return Optional.of(Halt.sameFault("The server has no " + kind.method() + "."));
+        }
+        return Optional.of(Halt.by(new Obstacle(
+                "The server declares " + kind.capability() + " and answers " + kind.method() + " only with "
+                        + ToolErrors.quote(reply) + untested + " Give it what it needs to list them.",
+                Exhibits.of(first),
+                false,
+                finding -> finding.failsOn(kind.capability() + ".list-answered"))));
+    }
+
+    /** Whether the same page, with the same cursor, came again and again. */
     public boolean loops() {
         return loops;
     }

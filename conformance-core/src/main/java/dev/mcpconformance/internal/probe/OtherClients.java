@@ -148,7 +148,7 @@ public final class OtherClients {
             visitAsOlderClient(true);
         }
         if (hidesWhichWasRead) {
-            throw Halt.skip("The replies do not carry their ids. Fix that, and this check will be judged.");
+            throw Halt.sameFault("The replies do not carry their ids. Fix that, and this check will be judged.");
         }
         return requireNonNull(marked);
     }

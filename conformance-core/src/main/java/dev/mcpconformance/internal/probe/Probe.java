@@ -1,10 +1,8 @@
 package dev.mcpconformance.internal.probe;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
-import dev.mcpconformance.internal.diagnosis.HttpFaults;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.result.Finding;
@@ -32,6 +30,8 @@ import java.util.function.UnaryOperator;
  * the {@code expect} methods return at once and report then.
  */
 public final class Probe {
+    public static final String FORBIDDEN_NOTIFICATIONS = "notifications that no client sends";
+
     private static final Duration BUDGET = Duration.ofSeconds(1);
     private static final String WRONG_REQUESTS = "requests with wrong params";
 
@@ -113,7 +113,7 @@ public final class Probe {
 
     public void requireCapability(String capability) {
         if (!survey().declares(capability)) {
-            throw Halt.skip("The server does not declare the " + capability + " capability.");
+            throw Halt.notApplicable("The server does not declare the " + capability + " capability.");
         }
     }
 
@@ -130,7 +130,7 @@ public final class Probe {
                 sent -> client.awaitFully(opened(), sent, limits().timeout()),
                 Faults::silence);
         if (!request.isAnswered()) {
-            throw Halt.skip("The server did not answer " + question.method() + ".");
+            throw Halt.sameFault("The server did not answer " + question.method() + ".");
         }
         return request;
     }
@@ -162,17 +162,22 @@ public final class Probe {
         }
     }
 
-    /** Sends a request that may rightly take long, and cancels it if it does. */
+    /**
+     * Sends a request that may rightly take long. If it gets neither a reply nor progress for a whole timeout, it is
+     * cancelled, and the exchange says how long it waited.
+     */
     public Exchange attempt(Question question) {
         require(question.method());
         Exchange request = send(request(question, plainId()));
         expect(request, Faults::silence);
-        if (!awaitWithinBudget(request)) {
-            if (isServing()) {
-                cancel(request);
-            } else {
-                client.abandon(opened(), question.method());
+        Session session = opened();
+        Connection connection = session.connection();
+        connection.waitUntil(() -> connection.isOver(request) || request.hadProgress(), limits().timeout());
+        if (!connection.await(request, Duration.ZERO) && !(request.isCutOff() && connection.isAlive())) {
+            if (connection.isAlive() && !request.hadProgress()) {
+                Session.giveUp(List.of(request));
             }
+            client.cancelSlow(session, request, limits().timeout());
         }
         return request;
     }
@@ -188,7 +193,7 @@ public final class Probe {
         require(WRONG_REQUESTS);
         ObjectNode json = session().request(question, plainId());
         damage.accept(json);
-        Exchange request = send(Frame.of(json));
+        Exchange request = sendForbidden(Frame.of(json));
         request.claim();
         Optional<Exchange> fence =
                 awaitWithinBudget(request) ? Optional.empty() : Optional.of(fence(WRONG_REQUESTS, true));
@@ -269,6 +274,11 @@ public final class Probe {
         return session().connection().send(frames, delivery);
     }
 
+    /** Sends a well-formed message that no correct client sends, so that a crash or a hang after it only warns. */
+    public Exchange sendForbidden(Frame frame) {
+        return session().connection().sendForbidden(frame);
+    }
+
     public Frame request(Question question, Id id) {
         return Frame.of(session().request(question, id));
     }
@@ -310,7 +320,7 @@ public final class Probe {
             fence.release();
         }
         if (!fence.isAnswered()) {
-            client.abandon(session, blame);
+            client.abandon(session, blame, fence);
         }
         return fence;
     }
@@ -334,25 +344,24 @@ public final class Probe {
     }
 
     /** These notifications draw no reply, however late, and the server goes on serving. */
-    public void expectSilence(List<Exchange> notifications, Verdict ifItStops) {
+    public void expectSilence(List<Exchange> notifications) {
         opened().listenForLateReplies();
-        expectSilenceBriefly(notifications, ifItStops);
+        expectSilenceBriefly(notifications);
     }
 
     /** The same with only a quiet window, where a longer one would hold up the run and other checks have had one. */
-    public void expectSilenceBriefly(List<Exchange> notifications, Verdict ifItStops) {
+    public void expectSilenceBriefly(List<Exchange> notifications) {
         notifications.forEach(notification -> expect(notification, Faults::answeredNotification));
         listenBriefly();
         Exchange last = notifications.get(notifications.size() - 1);
         expect(
-                fence("notifications", false),
-                fence -> Faults.stoppedAfter(last, fence, "this notification")
-                        .map(finding -> HttpFaults.isExcused(fence) ? finding : finding.withVerdict(ifItStops)));
+                fence(last.isSilenceTolerable() ? FORBIDDEN_NOTIFICATIONS : "notifications", false),
+                fence -> Faults.stoppedAfter(last, fence, "this notification"));
     }
 
-    public void notifyAndExpectSilence(String method, ObjectNode params, Verdict ifItStops) {
+    public void notifyAndExpectSilence(String method, ObjectNode params) {
         require("notifications");
-        expectSilence(List.of(send(session().notification(method, params))), ifItStops);
+        expectSilence(List.of(send(session().notification(method, params))));
     }
 
     /** Runs when the current connection has ended. */
@@ -415,11 +424,16 @@ public final class Probe {
         if (!other.isUsable() || other.revision() != revision()) {
             other.handshake().claim();
             other.end();
-            report(Finding.warn(
+            Finding refused = Finding.warn(
                             "The server did not open a session for a second client while the first was connected. Give each client a session, and a transport, of its own.",
                             Exhibits.of(other.handshake()))
-                    .telling("http/one-client"));
-            throw Halt.skip("The server did not open a session for a second client.");
+                    .telling("http/one-client");
+            boolean threw = other.handshake()
+                    .http()
+                    .filter(http -> http.status() == 500)
+                    .isPresent();
+            report(threw ? refused.asFailureOf("lifecycle.initialize-answer", "discover.implemented") : refused);
+            throw Halt.sameFault("The server did not open a session for a second client.");
         }
         return new Peer(client, other, tally);
     }
@@ -447,6 +461,12 @@ public final class Probe {
 
     public void warn(String cause, Exchange... evidence) {
         report(Finding.warn(cause, Exhibits.of(evidence)));
+    }
+
+    /** Notes that a part of the check did not run, while the rest goes on. */
+    public void leaveOut(Halt halt) {
+        tally.skipped(halt.skip());
+        halt.obstacle().ifPresent(client.obstacles()::add);
     }
 
     /** Adds to the text of a pass. */

@@ -3,13 +3,16 @@ package dev.mcpconformance.internal.probe;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.result.Durations;
+import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.MetaKey;
 import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.transport.Delivery;
+import dev.mcpconformance.internal.wire.Event;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Id;
 import dev.mcpconformance.internal.wire.Json;
@@ -318,5 +321,19 @@ public final class Session {
                 .filter(request -> !request.isAnswered())
                 .forEach(
                         request -> request.giveUp(Durations.since(request.sent().nanos())));
+    }
+
+    /** The opening request and what came of it, with whatever else the server wrote. */
+    public List<Evidence> openingExhibits() {
+        List<Evidence> lines = Exhibits.of(handshake);
+        if (!handshake.isAnswered() && !handshake.isCutOff()) {
+            connection
+                    .firstFrames()
+                    .forEach(frame -> lines.add(
+                            Evidence.of(frame.carrier().isPresent() ? "received" : "stdout", frame.excerpt())));
+        }
+        return Exhibits.join(
+                lines,
+                Exhibits.stderr(connection.ending().map(Event.Ended::stderr).orElse("")));
     }
 }

@@ -48,17 +48,28 @@ public final class Survey {
         return toolSurvey;
     }
 
-    /** The first page of {@code tools/list}, answered or not. */
-    public Optional<Exchange> toolListing() {
-        ensureTaken();
-        return Optional.ofNullable(listings.get(ListKind.TOOLS)).map(Listing::first);
+    /** The tools, prompts and resources in the lists that have been fetched. */
+    public List<String> listedNames() {
+        return listings.values().stream()
+                .flatMap(listing -> listing.keys().stream())
+                .toList();
+    }
+
+    /** Empty unless the list of tools was asked for and not served. */
+    Optional<Halt> refusalOfTools() {
+        return Optional.ofNullable(listings.get(ListKind.TOOLS)).flatMap(Listing::refusal);
+    }
+
+    /** Those that are known so far, without asking. */
+    List<JsonNode> knownTools() {
+        return Optional.ofNullable(listings.get(ListKind.TOOLS))
+                .map(Listing::items)
+                .orElse(List.of());
     }
 
     List<JsonNode> listedTools() {
         ensureTaken();
-        return Optional.ofNullable(listings.get(ListKind.TOOLS))
-                .map(Listing::items)
-                .orElse(List.of());
+        return knownTools();
     }
 
     /** The list as the server first gave it. */
@@ -95,11 +106,26 @@ public final class Survey {
             case TOOL_RESULT -> preferCheap(toolSurvey.succeededSoFar());
             case TOOL_ERROR -> preferCheap(toolSurvey.unknownToolCalls());
         };
-        Sample found = sample.orElseThrow(
-                () -> Halt.skip(
-                        "The server answered no plain request that this check could use. Fix the failures above, and it will run."));
+        Sample found = sample.orElseThrow(() -> noSampleOn(path));
         client.require(found.question().method());
         return found;
+    }
+
+    private Halt noSampleOn(CodePath path) {
+        if (path == CodePath.TOOL_RESULT || (path == CodePath.TOOL_ERROR && !declares("tools"))) {
+            return toolSurvey.lacking("No tool call succeeded.");
+        }
+        Exchange[] lost = unanswered.entrySet().stream()
+                .filter(asked -> asked.getKey().isToolCall() == (path == CodePath.TOOL_ERROR)
+                        && asked.getKey().marker().isEmpty() == (path == CodePath.RESULT))
+                .map(Map.Entry::getValue)
+                .limit(1)
+                .toArray(Exchange[]::new);
+        return path != CodePath.RESULT && Stream.of(lost).anyMatch(Exchange::wasStoppedByGateway)
+                ? Halt.sameFault("A gateway stopped the request that this check needs.")
+                : Halt.blocked(
+                        "The server answered no plain request that this check could use. If it is only slow, raise --timeout.",
+                        lost);
     }
 
     private static Optional<Sample> preferCheap(List<Sample> candidates) {
@@ -119,6 +145,12 @@ public final class Survey {
                         .toList())
                 .map(Sample::question)
                 .orElse(basicQuestion);
+    }
+
+    boolean servesItsFence() {
+        return Optional.ofNullable(samples.get(fenceQuestion()))
+                .filter(Sample::isSuccess)
+                .isPresent();
     }
 
     public Duration usualLatency() {
@@ -159,7 +191,7 @@ public final class Survey {
         }
     }
 
-    /** Asks twice if need be, since a server's first answer is often much slower than the next. */
+    /** Asks twice if need be: a server's first answer is often much slower than the next, and a gateway may have a hiccup. */
     private boolean take(Question question) {
         for (int attempt = 0; attempt < 2 && !client.isStruckOut(question.method()); attempt++) {
             Session session = client.session();
@@ -167,7 +199,7 @@ public final class Survey {
             client.awaitOrLeave(session, List.of(exchange), PATIENCE, question.method());
             Optional<Sample> sample = Sample.of(question, exchange);
             sample.ifPresentOrElse(taken -> samples.put(question, taken), () -> unanswered.put(question, exchange));
-            if (sample.filter(Sample::isSlow).isEmpty()) {
+            if (sample.filter(Sample::isSlow).isEmpty() && !exchange.wasTurnedAway()) {
                 break;
             }
         }

@@ -5,10 +5,12 @@ import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.spec.ErrorCode;
 import dev.mcpconformance.internal.spec.TransportKind;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Makes calls that nobody asked for, and cancels those that take long. Neither that nor an error is a fault. */
+/** Makes calls that nobody asked for, and cancels those that take long. */
 final class ToolBudget {
     static final Duration PER_CALL = Duration.ofSeconds(1);
     private static final int MOST_OUTLASTING = 2;
@@ -29,11 +31,14 @@ final class ToolBudget {
 
     private final Client client;
     private final Survey survey;
+    private final ToolLog log;
+    private final List<Question> outlasted = new ArrayList<>();
     private @Nullable Question outlasting;
     private @Nullable Exchange refusedForHeaders;
-    private int outlasted;
+    private boolean anyEnded;
 
-    ToolBudget(Client client, Survey survey) {
+    ToolBudget(Client client, Survey survey, ToolLog log) {
+        this.log = log;
         this.client = client;
         this.survey = survey;
     }
@@ -44,7 +49,7 @@ final class ToolBudget {
     }
 
     Optional<Call> start(Question question) {
-        if (outlasted >= MOST_OUTLASTING || client.isStruckOut(question.method())) {
+        if (outlasted.size() >= MOST_OUTLASTING || client.isStruckOut(question.method())) {
             return Optional.empty();
         }
         Session session = client.session();
@@ -74,7 +79,10 @@ final class ToolBudget {
         call.awaitUntilAge(budget());
         if (!connection.await(exchange, Duration.ZERO) && !(exchange.isCutOff() && connection.isAlive())) {
             giveUpOn(call);
+        } else {
+            anyEnded = true;
         }
+        log.note(exchange);
         if (exchange.reply()
                 .filter(reply -> reply.hasErrorCode(ErrorCode.HEADER_MISMATCH))
                 .isPresent()) {
@@ -88,21 +96,19 @@ final class ToolBudget {
     }
 
     private void giveUpOn(Call call) {
-        Session session = call.session();
-        if (!session.connection().isAlive()) {
-            client.abandon(session, call.question().method());
-            return;
+        if (call.session().connection().isAlive()) {
+            outlasted.add(call.question());
         }
-        outlasted++;
-        session.cancel(call.exchange());
-        Exchange next = session.send(
-                survey.fenceQuestion(), session.plainId(client.scout().takesOnlyStrings()));
-        if (!session.connection().await(next, budget())) {
-            // The call blocks the whole server, which is allowed.
-            session.connection().close();
-        } else if (outlasting == null && !call.exchange().isSuccess()) {
+        if (client.cancelSlow(call.session(), call.exchange(), budget())
+                && outlasting == null
+                && !call.exchange().isSuccess()) {
             outlasting = call.question();
         }
+    }
+
+    /** The calls that were cancelled, if no other was ever answered. */
+    List<Question> neverEnding() {
+        return anyEnded ? List.of() : List.copyOf(outlasted);
     }
 
     Optional<Question> outlasting() {

@@ -5,10 +5,19 @@ import dev.mcpconformance.internal.wire.Json;
 import dev.mcpconformance.internal.wire.JsonReader;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which tools the kit may call. */
 public record ToolPolicy(List<NamedTool> named, Optional<NamedTool> slow, boolean automatic) {
+    public Set<String> names() {
+        return Stream.concat(named.stream(), slow.stream())
+                .map(NamedTool::name)
+                .collect(Collectors.toUnmodifiableSet());
+    }
+
     /**
      * A tool that the user named.
      *

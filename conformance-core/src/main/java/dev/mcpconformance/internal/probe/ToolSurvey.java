@@ -6,25 +6,26 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.ledger.Fate;
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.result.Ruling;
 import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.Json;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Finds tool calls that succeed: those that the user named, and those that the server declares safe. */
 public final class ToolSurvey {
     private static final int MOST_TOOLS = 16;
     private static final int MOST_ASIDE = 2;
     private static final int VARIANTS = 4;
+    private static final int LONGEST_SUGGESTION = 120;
 
     /** A tool whose first call runs while other checks do. */
     private record Aside(JsonNode tool, ToolBudget.Call call) {}
@@ -33,6 +34,7 @@ public final class ToolSurvey {
     private final Survey survey;
     private final ToolPolicy policy;
     private final ToolBudget budget;
+    private final ToolLog log = new ToolLog();
     private final List<Sample> succeeded = new ArrayList<>();
     private final List<Finding> problems = new ArrayList<>();
     private final Deque<Aside> asides = new ArrayDeque<>();
@@ -44,7 +46,7 @@ public final class ToolSurvey {
         this.client = client;
         this.survey = survey;
         this.policy = policy;
-        this.budget = new ToolBudget(client, survey);
+        this.budget = new ToolBudget(client, survey, log);
     }
 
     /** Named tools come first. A tool has several samples if its arguments could be varied. */
@@ -66,6 +68,8 @@ public final class ToolSurvey {
     private void begin() {
         if (!started) {
             started = true;
+            survey.ensureTaken();
+            survey.refusalOfTools().flatMap(Halt::obstacle).ifPresent(client.obstacles()::add);
             policy.named().forEach(this::tryNamed);
             if (policy.automatic()) {
                 survey.listedTools().stream()
@@ -107,6 +111,38 @@ public final class ToolSurvey {
         return budget.refusedForHeaders();
     }
 
+    /** One call of each tool that has only ever reported an internal error, or output that it could not give. */
+    public List<Exchange> broken() {
+        succeeded();
+        return log.broken();
+    }
+
+    /** The unasked calls that were cancelled, if not one was answered. */
+    public List<Question> neverEnding() {
+        succeeded();
+        return budget.neverEnding();
+    }
+
+    /** Takes note of a call that a check has made by itself. */
+    public void noteCall(Exchange call) {
+        log.note(call);
+    }
+
+    public boolean hasUncalled() {
+        return survey.knownTools().stream()
+                .anyMatch(tool -> !log.wasCalled(tool.path("name").asText()));
+    }
+
+    /** Ends a check for which none of the calls will do. */
+    public Halt lacking(String text) {
+        if (!survey.declares("tools")) {
+            return Halt.notApplicable("The server does not declare the tools capability.");
+        }
+        client.require("tools/call");
+        return survey.refusalOfTools()
+                .orElseGet(() -> hasUncalled() ? Halt.notAllowed(text) : Halt.notApplicable(text));
+    }
+
     public boolean isNamed(Sample sample) {
         return policy.named().stream()
                 .anyMatch(tool -> tool.name()
@@ -121,8 +157,12 @@ public final class ToolSurvey {
     public void reportUnsuccessful(Exchange call) {
         String name = call.params().path("name").asText();
         problems.add(Finding.error(
-                        "The named tool " + Json.quote(name)
-                                + " did not succeed. Give it arguments that work, as NAME=JSON.",
+                        "The named tool " + Json.quote(name) + " did not succeed: it " + ToolLog.outcome(call) + "."
+                                + (call.reply()
+                                                .filter(reply -> !reply.asksForInput())
+                                                .isPresent()
+                                        ? " Give it arguments that work, as NAME=JSON."
+                                        : ""),
                         Exhibits.of(call))
                 .about(name));
     }
@@ -132,25 +172,29 @@ public final class ToolSurvey {
         if (!started || !survey.declares("tools")) {
             return Optional.empty();
         }
-        long count = succeeded.stream()
-                .map(sample -> sample.question().label())
-                .distinct()
-                .count();
+        int count = log.servedTools();
         if (count > 0) {
-            return Optional.of(count + " of " + survey.listedTools().size() + " tools " + (count == 1 ? "was" : "were")
-                    + " called with success.");
+            return Optional.of(count + " of " + survey.knownTools().size() + " tools " + (count == 1 ? "was" : "were")
+                    + " called with success." + log.reasons());
         }
-        return Optional.of("No tool call succeeded, so ids and races in tool results went untested. " + hint());
+        return Optional.of(
+                "No tool call succeeded, so ids and races in tool results went untested." + log.reasons() + hint());
     }
 
-    public String hint() {
-        String example = survey.listedTools().stream()
-                .min(Comparator.comparing(
-                        tool -> !tool.path("annotations").path("readOnlyHint").booleanValue()))
-                .map(tool -> tool.path("name").asText() + "="
-                        + Json.write(Arguments.required(tool.path("inputSchema"), "...", 0)))
-                .orElse("NAME={...}");
-        return "Name one that is safe to call hundreds of times at once: --tool '" + Excerpts.cut(example, 120) + "'";
+    /** Suggests only a tool that declares itself read-only, since a named one is called hundreds of times. */
+    private String hint() {
+        Optional<JsonNode> readOnly = survey.knownTools().stream()
+                .filter(tool -> isReadOnly(tool) && isUnique(tool))
+                .findFirst();
+        if (readOnly.isEmpty()) {
+            return survey.knownTools().isEmpty()
+                    ? ""
+                    : " No tool declares readOnlyHint: true. Unasked, the kit calls those that also declare openWorldHint: false.";
+        }
+        String example = readOnly.get().path("name").asText() + "="
+                + Json.write(Arguments.required(readOnly.get().path("inputSchema"), "...", 0));
+        return " If this read-only tool may be called hundreds of times at once, name it with arguments that work: --tool '"
+                + Excerpts.cut(example, LONGEST_SUGGESTION).replace("'", "'\\''") + "'";
     }
 
     /** The quick calls that succeeded, of tools that are safe whatever their arguments, each with the tool's definition. */
@@ -170,23 +214,30 @@ public final class ToolSurvey {
         return harmless;
     }
 
+    /** A tool that also calls itself destructive gets no benefit of the doubt. */
+    private static boolean isReadOnly(JsonNode tool) {
+        return tool.at("/annotations/readOnlyHint").equals(BooleanNode.TRUE)
+                && !tool.at("/annotations/destructiveHint").equals(BooleanNode.TRUE);
+    }
+
     private static boolean declaresItselfSafe(JsonNode tool) {
-        JsonNode hints = tool.path("annotations");
-        return hints.path("readOnlyHint").equals(BooleanNode.TRUE)
-                && hints.path("openWorldHint").equals(BooleanNode.FALSE);
+        return isReadOnly(tool) && tool.at("/annotations/openWorldHint").equals(BooleanNode.FALSE);
+    }
+
+    /** With two tools of one name, a call could reach the one that is not safe. */
+    private boolean isUnique(JsonNode tool) {
+        return survey.knownTools().stream()
+                        .filter(other -> other.path("name").equals(tool.path("name")))
+                        .count()
+                == 1;
     }
 
     private boolean mayCallUnasked(JsonNode tool) {
         String name = tool.path("name").asText();
         return declaresItselfSafe(tool)
                 && !tool.path("execution").path("taskSupport").asText().equals("required")
-                && Stream.concat(policy.named().stream(), policy.slow().stream())
-                        .noneMatch(named -> named.name().equals(name))
-                // With two tools of one name, the call could reach the one that is not safe.
-                && survey.listedTools().stream()
-                                .filter(other -> other.path("name").asText().equals(name))
-                                .count()
-                        == 1;
+                && !policy.names().contains(name)
+                && isUnique(tool);
     }
 
     private Optional<JsonNode> definition(ToolPolicy.NamedTool named) {
@@ -194,7 +245,7 @@ public final class ToolSurvey {
         Optional<JsonNode> found = listed.stream()
                 .filter(tool -> tool.path("name").asText().equals(named.name()))
                 .findFirst();
-        if (found.isEmpty()) {
+        if (found.isEmpty() && survey.refusalOfTools().isEmpty()) {
             String names = listed.stream()
                     .limit(20)
                     .map(tool -> tool.path("name").asText())
@@ -224,7 +275,7 @@ public final class ToolSurvey {
         definition(named).ifPresent(tool -> {
             Question question = question(named, tool);
             Exchange call = callNamed(question);
-            if (call.isAnswered() && !call.isSuccess()) {
+            if (call.wasTurnedAway() || (call.isAnswered() && !call.isSuccess())) {
                 call = callNamed(question);
             }
             if (call.isSuccess()) {
@@ -232,7 +283,7 @@ public final class ToolSurvey {
                 if (named.arguments().isEmpty()) {
                     tryVariants(tool, question);
                 }
-            } else if (call.isAnswered()) {
+            } else if (call.isAnswered() || call.wasTurnedAway()) {
                 reportUnsuccessful(call);
             }
         });
@@ -242,6 +293,18 @@ public final class ToolSurvey {
         Session session = client.session();
         Exchange call = session.send(question, client.plainId());
         client.awaitFully(session, call, client.limits().timeout());
+        log.note(call);
+        // A reply that never comes is a missing reply like any other. One that comes too late is not.
+        session.connection().afterwards(() -> {
+            if (call.fate() instanceof Fate.Late) {
+                problems.add(Finding.fail(
+                                "The named tool gave no reply and no progress within the timeout, so a client would have given up. Report progress, or raise --timeout.",
+                                Exhibits.of(call))
+                        .asFailureBy(Ruling.WRITTEN_CALL_OVERDUE)
+                        .telling("slow")
+                        .about(question.params().path("name").asText()));
+            }
+        });
         return call;
     }
 
@@ -272,11 +335,20 @@ public final class ToolSurvey {
     private void finishUnasked(JsonNode tool, ToolBudget.Call call) {
         Question question = call.question();
         Optional<Sample> sample = budget.finish(call);
+        if (call.exchange().wasTurnedAway()) {
+            sample = budget.call(question);
+        }
         if (sample.filter(first ->
                         first.isSlow() && !first.isLarge() && first.latency().compareTo(ToolBudget.PER_CALL) < 0)
                 .isPresent()) {
             // The first call may have paid for loading the tool.
             sample = budget.call(question);
+        }
+        // A tool that breaks on these arguments may work with others.
+        for (int variant = 1;
+                variant < VARIANTS && log.onlyBreaks(tool.path("name").asText());
+                variant++) {
+            sample = budget.call(derived(tool, variant));
         }
         sample.ifPresent(succeeded::add);
         if (sample.filter(Sample::isCheap).isPresent()) {

@@ -91,6 +91,12 @@ final class JsonReport {
         writeText("revision", result.revision().date());
         writeText("transport", result.transport());
         writeText("verdict", result.verdict().toString());
+        if (result.reason().isPresent()) {
+            writeText("reason", result.reason().get().toString());
+        }
+        if (result.verdict() == Verdict.WARN) {
+            json.writeBooleanField("advice", result.advice());
+        }
         if (result.subject() != null) {
             writeText("subject", result.subject());
         }

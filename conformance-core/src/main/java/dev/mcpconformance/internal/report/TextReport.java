@@ -47,7 +47,8 @@ public final class TextReport {
         Musts musts = Musts.of(run);
         if (musts.applicable() > 0) {
             lines.add("MUSTs: " + musts.applicable() + " apply, " + musts.judged() + " judged, " + musts.skipped()
-                    + " skipped, " + musts.broken() + " broken.");
+                    + " skipped, " + musts.broken() + " broken"
+                    + (musts.onlyWarned() > 0 ? " (" + musts.onlyWarned() + " only with a warning)." : "."));
         }
         return lines.stream().map(SafeText::of).toList();
     }

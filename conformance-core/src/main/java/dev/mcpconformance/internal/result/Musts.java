@@ -11,19 +11,22 @@ import java.util.stream.Collectors;
  * How many of the MUSTs that apply to a run's revisions and transport it judged. Those that no client can see are left out.
  *
  * @param broken those among the judged that the server broke
+ * @param onlyWarned those among the broken that no failure names
  */
-public record Musts(int applicable, int judged, int broken) {
+public record Musts(int applicable, int judged, int broken, int onlyWarned) {
     public static Musts of(RunResult run) {
         Set<Requirement> applicable = Requirements.all().stream()
-                .filter(requirement -> requirement.level() == Requirement.Level.MUST
-                        && requirement.observable() != Requirement.Observable.NO)
+                .filter(requirement -> requirement.isMust() && requirement.observable() != Requirement.Observable.NO)
                 .filter(requirement -> requirement.appliesOver(run.server().transport()))
                 .filter(requirement -> run.server().revisions().stream().anyMatch(requirement::appliesTo))
                 .collect(Collectors.toSet());
+        Predicate<Result> breaks = result -> result.level().equals(Requirement.Level.MUST.name());
+        int broken = count(run, applicable, breaks);
         return new Musts(
                 applicable.size(),
                 count(run, applicable, result -> result.verdict() != Verdict.SKIP && result.verdict() != Verdict.ERROR),
-                count(run, applicable, result -> result.level().equals(Requirement.Level.MUST.name())));
+                broken,
+                broken - count(run, applicable, breaks.and(result -> result.verdict() != Verdict.WARN)));
     }
 
     private static int count(RunResult run, Set<Requirement> applicable, Predicate<Result> which) {

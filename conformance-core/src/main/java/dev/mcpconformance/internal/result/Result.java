@@ -5,7 +5,9 @@ import dev.mcpconformance.internal.spec.Requirement;
 import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.spec.SpecLinks;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param level MUST or SHOULD if that is what was broken, and otherwise empty
  * @param text the cause of a fault, the reason for a skip, or a note on a pass
+ * @param reason only a skip has one
+ * @param advice whether it is a warning that no correct client in use suffers from
  */
 public record Result(
         CheckInfo check,
@@ -25,7 +29,10 @@ public record Result(
         String text,
         List<Evidence> evidence,
         String rerun,
-        Duration time) {
+        Duration time,
+        Optional<Skip.Reason> reason,
+        boolean advice,
+        Reach reach) {
 
     /** Unique within a run. */
     public String name() {
@@ -38,7 +45,21 @@ public record Result(
     }
 
     public Result withVerdict(Verdict other) {
-        return new Result(check, revision, transport, other, level, subject, requirements, text, evidence, rerun, time);
+        return new Result(
+                check,
+                revision,
+                transport,
+                other,
+                level,
+                subject,
+                requirements,
+                text,
+                evidence,
+                rerun,
+                time,
+                reason,
+                advice,
+                reach);
     }
 
     /** False for what the specification does not speak of, such as a user's own test. */
@@ -47,8 +68,11 @@ public record Result(
     }
 
     public String specLink() {
-        return SpecLinks.of(
-                requirements.isEmpty() ? check.source() : requirements.get(0).source(), revision);
+        if (requirements.isEmpty()) {
+            return SpecLinks.of(check.source(), revision);
+        }
+        Requirement first = requirements.get(0);
+        return SpecLinks.of(first.source(), first.appliesTo(revision) ? revision : Collections.min(first.revisions()));
     }
 
     public boolean isProblem() {

@@ -1,6 +1,7 @@
 package dev.mcpconformance.internal.result;
 
 import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.spec.Requirement;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -33,16 +34,16 @@ final class Subjects {
         String listed = subjects.stream()
                 .limit(MOST_LISTED)
                 .collect(Collectors.joining(", ", "", subjects.size() > MOST_LISTED ? " and more" : ""));
-        Finding all = Finding.of(
-                        verdict,
-                        first.cause(),
-                        Stream.concat(first.evidence().stream(), Stream.of(Evidence.of("affects", listed)))
-                                .toList())
-                .telling(first.story())
-                .breaking(many.stream()
-                        .flatMap(sighting -> sighting.finding().broken().stream())
-                        .distinct()
-                        .toArray(String[]::new));
+        List<Requirement> broken = many.stream()
+                .flatMap(sighting -> sighting.finding().grounds() instanceof Grounds.Broken named
+                        ? named.requirements().stream()
+                        : Stream.empty())
+                .distinct()
+                .toList();
+        Finding all = first.about(null)
+                .withEvidence(Stream.concat(first.evidence().stream(), Stream.of(Evidence.of("affects", listed)))
+                        .toList())
+                .on(broken.isEmpty() ? first.grounds() : new Grounds.Broken(broken));
         return Stream.concat(
                         Stream.of(new Tally.Sighting(all, 1)),
                         sightings.stream().filter(folds.negate()))

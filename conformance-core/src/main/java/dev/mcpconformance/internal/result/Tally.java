@@ -10,14 +10,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one check or rule has seen so far. It stays small however often a fault repeats. */
 public final class Tally {
     private static final int MOST_KINDS = 500;
 
-    private record Kind(
-            Verdict verdict, String story, @Nullable String subject) {}
+    private record Kind(int gravity, String story, @Nullable String subject) {}
 
     /** The first finding of a kind, and how many there were. */
     public record Sighting(Finding finding, int count) {}
@@ -26,7 +26,7 @@ public final class Tally {
     private final Set<String> notes = new LinkedHashSet<>();
     private final Set<String> judgedRequirements = new HashSet<>();
     private boolean judged;
-    private @Nullable String skipReason;
+    private @Nullable Skip skip;
     private Duration time = Duration.ZERO;
 
     public void judged() {
@@ -46,7 +46,7 @@ public final class Tally {
     private void add(Sighting sighting) {
         judged = true;
         Kind kind = new Kind(
-                sighting.finding().verdict(),
+                sighting.finding().gravity(),
                 sighting.finding().story(),
                 sighting.finding().subject());
         if (sightings.size() < MOST_KINDS || sightings.containsKey(kind)) {
@@ -60,16 +60,17 @@ public final class Tally {
         judged |= other.judged;
         judgedRequirements.addAll(other.judgedRequirements);
         notes.addAll(other.notes);
-        other.skipReason().ifPresent(moreExact -> skipReason = moreExact);
+        other.skip().ifPresent(this::skipped);
     }
 
     public void note(String note) {
         notes.add(note);
     }
 
-    public void skipped(String reason) {
-        if (skipReason == null) {
-            skipReason = reason;
+    /** Of several skips, the first with the gravest reason is kept. */
+    public void skipped(Skip next) {
+        if (skip == null || next.reason().compareTo(skip.reason()) > 0) {
+            skip = next;
         }
     }
 
@@ -85,8 +86,12 @@ public final class Tally {
         return List.copyOf(sightings.values());
     }
 
+    public Stream<Finding> findings() {
+        return sightings.values().stream().map(Sighting::finding);
+    }
+
     public boolean hasFailed() {
-        return sightings.keySet().stream().anyMatch(kind -> kind.verdict() != Verdict.WARN);
+        return findings().anyMatch(finding -> finding.verdict() != Verdict.WARN);
     }
 
     public boolean hasJudged() {
@@ -101,8 +106,8 @@ public final class Tally {
         return String.join(" ", notes);
     }
 
-    public Optional<String> skipReason() {
-        return Optional.ofNullable(skipReason);
+    public Optional<Skip> skip() {
+        return Optional.ofNullable(skip);
     }
 
     public Duration time() {

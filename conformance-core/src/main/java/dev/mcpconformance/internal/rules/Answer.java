@@ -12,6 +12,8 @@ import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 
 /**
  * A request that is valid in the connection's revision, and the intact reply that carried its id or can be no other's.
@@ -26,6 +28,7 @@ record Answer(
         boolean alone,
         Inspection inspection,
         List<JsonNode> newTools) {
+
     boolean isResult() {
         return !reply.isError() && result().isObject();
     }
@@ -58,6 +61,27 @@ record Answer(
     /** The client's capabilities, in the era where each request has them. */
     JsonNode clientCapabilities() {
         return request.params().path("_meta").path(MetaKey.CLIENT_CAPABILITIES);
+    }
+
+    /** Whether this string is the request's own argument or URI handed back, so that its syntax is the client's doing. */
+    boolean echoes(JsonNode value) {
+        return value.isTextual()
+                && Stream.of("arguments", "uri")
+                        .flatMap(member -> textsIn(request.params().path(member)))
+                        .anyMatch(sent -> spoils(sent, value.asText()));
+    }
+
+    /** A plain word spoils a URI only in the place of its scheme, and text with a space spoils it anywhere. */
+    private static boolean spoils(String sent, String value) {
+        return value.equals(sent)
+                || (!sent.contains(":") && value.startsWith(sent + "/"))
+                || (sent.strip().contains(" ") && value.contains(sent));
+    }
+
+    private static Stream<String> textsIn(JsonNode node) {
+        return node.isTextual()
+                ? Stream.of(node.asText())
+                : StreamSupport.stream(node.spliterator(), false).flatMap(Answer::textsIn);
     }
 
     List<Evidence> exhibits() {

@@ -11,6 +11,7 @@ import dev.mcpconformance.internal.spec.MetaKey;
 import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Prepares each message once for all the rules of a connection, which see it one after another. */
 final class Answers implements Observer {
     private static final int MOST_PENDING = 4096;
+    private static final int MOST_SUBJECTS = 1000;
     private static final Map<String, String> CAPABILITIES = Map.of(
             "tools",
             "tools",
@@ -38,6 +40,7 @@ final class Answers implements Observer {
     private final KnownTools tools = new KnownTools();
     private final Deque<Exchange> pending = new ArrayDeque<>();
     private final Set<Exchange> overlapping = new HashSet<>();
+    private final Set<String> usedSubjects = new HashSet<>();
     private Optional<Answer> settled = Optional.empty();
     private boolean mixesIdsUp;
     private @Nullable Message inspected;
@@ -86,6 +89,13 @@ final class Answers implements Observer {
                         .filter(reply ->
                                 reply.isIntact() && (unrivalled || reply.id().equals(exchange.id())))
                         .map(reply -> answer(exchange, reply, revision, alone));
+        settled.filter(answer -> answer.reply().isSuccess() && usedSubjects.size() < MOST_SUBJECTS)
+                .flatMap(Answer::subject)
+                .ifPresent(usedSubjects::add);
+    }
+
+    Set<String> usedSubjects() {
+        return Collections.unmodifiableSet(usedSubjects);
     }
 
     /** The answer to the exchange that has just settled. */

@@ -10,11 +10,14 @@ import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.wire.Json;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.List;
+import java.util.Map;
 
 /** The JSON-RPC envelope of every message. */
 final class EnvelopeRules {
-    private static final String NO_NOTIFICATION =
-            "The server sent no notification. Name a tool that reports progress with --tool.";
+    private static final String NO_NOTIFICATION = "The server sent no notification.";
+
+    private static final Map<String, String> ONE_RIGHT_VALUE =
+            Map.of("id", "id.echo", "jsonrpc", "message.jsonrpc-version");
 
     static final List<Rule> ALL = List.of(
             rule("message.jsonrpc-version", "Every message has \"jsonrpc\":\"2.0\"")
@@ -30,22 +33,14 @@ final class EnvelopeRules {
                     }),
             rule("message.unique-members", "No member of the envelope appears twice")
                     .detail(
-                            "Parsers differ in which of two equal names they keep, so clients would read different messages.")
-                    .verifies("message.shape")
-                    .onMessages(
-                            message -> true,
-                            (message, bench) -> message.frame()
-                                    .repeatedName()
-                                    .ifPresent(
-                                            name -> bench.fail(
-                                                    message,
-                                                    "The member " + Json.quote(name)
-                                                            + " appears twice, and clients differ in which one they keep. Write it once."))),
+                            "Parsers differ in which of two equal names they keep, so clients would read different messages. Two different values of id or jsonrpc fail, and any other repeat warns.")
+                    .see("basic/index#messages")
+                    .onMessages(message -> true, EnvelopeRules::judgeRepeat),
             rule(
                             "message.method-and-params",
                             "The server's own messages have a string method, and params that are an object")
                     .verifies("message.params-object", "message.shape")
-                    .whenUnseen(NO_NOTIFICATION)
+                    .whenNoToolShowsIt(NO_NOTIFICATION)
                     .onMessages(message -> !message.isReply(), EnvelopeRules::judgeCall),
             rule("response.result-xor-error", "A reply has exactly one of result and error")
                     .verifies("response.result-xor-error")
@@ -78,7 +73,7 @@ final class EnvelopeRules {
                             EnvelopeRules::judgeError),
             rule("notification.no-id", "The server's notifications have no id")
                     .verifies("notification.no-id")
-                    .whenUnseen(NO_NOTIFICATION)
+                    .whenNoToolShowsIt(NO_NOTIFICATION)
                     .onMessages(Message::isNotification, (notification, bench) -> {
                         if (notification.json().has("id")) {
                             bench.fail(
@@ -101,6 +96,21 @@ final class EnvelopeRules {
                     }));
 
     private EnvelopeRules() {}
+
+    private static void judgeRepeat(Message message, Bench bench) {
+        message.frame().repeatedMember().ifPresent(repeat -> {
+            Finding twice = Finding.warn(
+                    "The member " + Json.quote(repeat.name()) + " appears twice"
+                            + (repeat.differs()
+                                    ? ", and clients differ in which value they keep."
+                                    : ", which strict parsers refuse.")
+                            + " Write it once.",
+                    bench.terms().exhibits(message));
+            // One of the two values is wrong, and some clients read that one.
+            String broken = repeat.differs() ? ONE_RIGHT_VALUE.get(repeat.name()) : null;
+            bench.report(broken == null ? twice : twice.asFailureOf(broken));
+        });
+    }
 
     private static void judgeCall(Message message, Bench bench) {
         JsonNode method = message.json().path("method");

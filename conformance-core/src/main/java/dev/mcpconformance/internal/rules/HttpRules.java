@@ -37,7 +37,7 @@ final class HttpRules {
 
     static final List<Rule> ALL = List.of(
             rule("http.notification-202", "A notification gets status 202 and no body, or an error status")
-                    .verifies("http.notification-202", "http.notification-refused")
+                    .verifies("http.notification-202")
                     .over(HTTP)
                     .fedBy("notification.")
                     .whenUnseen("No notification was sent.")
@@ -51,7 +51,7 @@ final class HttpRules {
                     .observes(bench -> new Acceptance(
                             bench, Set.of(Exchange.Kind.RESPONSE, Exchange.Kind.STRAY_RESPONSE), "response")),
             rule("http.content-type", "A reply is labelled as the JSON or the event stream that it is")
-                    .verifies("http.request-content-type", "http.endpoint-post", "http.endpoint-post-get")
+                    .verifies("http.request-content-type")
                     .over(HTTP)
                     .onMessages(HttpRules::isInResponseToRequest, HttpRules::judgeContentType),
             rule("http.get-stream", "A GET opens an event stream at once, or gets status 405")

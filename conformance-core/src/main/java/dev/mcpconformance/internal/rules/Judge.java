@@ -16,17 +16,18 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Applies every rule to one connection. */
 public final class Judge implements Observer {
     private final Terms terms = new Terms();
+    private final Answers answers = new Answers(terms);
     private final Map<String, Bench> benches = new HashMap<>();
     private final List<Observer> observers = new ArrayList<>();
 
     /** The others see the same traffic, and judge nothing. */
     public Judge(List<Rule> rules, Observer... others) {
         observers.addAll(List.of(others));
-        Answers answers = new Answers(terms);
         observers.add(terms);
         observers.add(answers);
         for (Rule rule : rules) {
@@ -39,6 +40,11 @@ public final class Judge implements Observer {
     /** The one that the traffic so far shows. */
     public Optional<Revision> revision() {
         return terms.revision();
+    }
+
+    /** The tools, prompts and resources that have been used with success. */
+    public Set<String> usedSubjects() {
+        return answers.usedSubjects();
     }
 
     public Tally tally(Rule rule) {

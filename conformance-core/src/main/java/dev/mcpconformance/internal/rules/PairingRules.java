@@ -2,13 +2,13 @@ package dev.mcpconformance.internal.rules;
 
 import static dev.mcpconformance.internal.rules.Rule.rule;
 
-import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.diagnosis.Effects;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.result.Ruling;
 import dev.mcpconformance.internal.spec.ErrorCode;
 import dev.mcpconformance.internal.wire.Event;
 import dev.mcpconformance.internal.wire.Message;
@@ -97,13 +97,13 @@ final class PairingRules {
 
         @Override
         public void quit(Event.Ended ending, Exchange last) {
-            bench.report(Finding.of(
-                            last.isSilenceTolerable() ? Verdict.WARN : Verdict.FAIL,
+            Finding quit = Finding.warn(
                             "The server " + ending.how()
                                     + " while its input was still open. Keep reading until the end of input.",
                             Exhibits.join(Exhibits.of(last), Exhibits.stderr(ending.stderr())))
                     .telling("silence/" + last.method())
-                    .asSymptomOf(Faults.isOpening(last) ? Faults.STOPS_AFTER_OPENING : ""));
+                    .asSymptomOf(Faults.isOpening(last) ? Faults.STOPS_AFTER_OPENING : "");
+            bench.report(last.isSilenceTolerable() ? quit : quit.asFailureBy(Ruling.EXIT_ON_VALID_INPUT));
         }
     }
 }

@@ -34,10 +34,7 @@ final class ProgressRules {
     private ProgressRules() {}
 
     private static Rule.Builder onProgress(String id, String title) {
-        return rule(id, title)
-                .enforces(id)
-                .fedBy("progress.")
-                .whenUnseen("The server reported no progress. Name a tool that does with --tool.");
+        return rule(id, title).enforces(id).fedBy("progress.").whenNoToolShowsIt("The server reported no progress.");
     }
 
     private static Stream<Id> tokensGiven(Exchange exchange) {

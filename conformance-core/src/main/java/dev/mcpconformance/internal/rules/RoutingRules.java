@@ -20,7 +20,7 @@ import java.util.List;
 
 /** Which stream a message takes. */
 final class RoutingRules {
-    private static final String NO_PROGRESS = "The server sent no progress. Name a tool that reports it with --tool.";
+    private static final String NO_PROGRESS = "The server sent no progress.";
     private static final String TWO_STREAMS = "http/two-streams";
 
     static final List<Rule> ALL = List.of(
@@ -32,14 +32,14 @@ final class RoutingRules {
                     .verifies("http.no-broadcast")
                     .over(HTTP)
                     .in(revision -> revision.era() == Era.HANDSHAKE)
-                    .whenUnseen(NO_PROGRESS)
+                    .whenNoToolShowsIt(NO_PROGRESS)
                     .observes(bench -> new Broadcast(bench, new Recent<>())),
             rule("http.stream-related", "Progress comes on the stream of its own request")
                     .detail(
                             "A warning before 2026-07-28. From then on it fails, and so does a change notification outside subscriptions/listen.")
                     .verifies("http.stream-related", "http.stream-related-should", "http.get-unrelated")
                     .over(HTTP)
-                    .whenUnseen(NO_PROGRESS)
+                    .whenNoToolShowsIt(NO_PROGRESS)
                     .observes(bench -> new Related(bench, new Recent<>())));
 
     private RoutingRules() {}

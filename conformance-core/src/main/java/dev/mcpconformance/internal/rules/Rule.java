@@ -19,8 +19,16 @@ import java.util.function.Predicate;
  * @param observer makes the rule's state for one connection
  * @param feeders the prefix of the checks that provoke what it judges
  * @param whenUnseen why the rule is skipped when it saw nothing to judge
+ * @param needsToolCalls whether it may see nothing unless the right tool is called
+ * @param judgesUse whether a fault of a tool, prompt or resource shows only when that one is used
  */
-public record Rule(CheckInfo info, Function<Bench, Observer> observer, String feeders, String whenUnseen) {
+public record Rule(
+        CheckInfo info,
+        Function<Bench, Observer> observer,
+        String feeders,
+        String whenUnseen,
+        boolean needsToolCalls,
+        boolean judgesUse) {
     static Builder rule(String id, String title) {
         return new Builder(id, title);
     }
@@ -29,6 +37,9 @@ public record Rule(CheckInfo info, Function<Bench, Observer> observer, String fe
     static final class Builder extends Description<Builder> {
         private String feeders = "";
         private String whenUnseen = "The server sent nothing that this rule judges.";
+
+        private boolean needsToolCalls;
+        private boolean judgesUse;
 
         private Builder(String id, String title) {
             super(id, title);
@@ -49,8 +60,19 @@ public record Rule(CheckInfo info, Function<Bench, Observer> observer, String fe
             return this;
         }
 
+        /** The same, for a rule whose traffic mostly comes of tool calls. */
+        Builder whenNoToolShowsIt(String reason) {
+            needsToolCalls = true;
+            return whenUnseen(reason);
+        }
+
+        Builder judgesUse() {
+            judgesUse = true;
+            return this;
+        }
+
         Rule observes(Function<Bench, Observer> observer) {
-            return new Rule(info(), observer, feeders, whenUnseen);
+            return new Rule(info(), observer, feeders, whenUnseen, needsToolCalls, judgesUse);
         }
 
         Rule onFrames(BiConsumer<Frame, Bench> judge) {

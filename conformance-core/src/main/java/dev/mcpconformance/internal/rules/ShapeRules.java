@@ -2,13 +2,13 @@ package dev.mcpconformance.internal.rules;
 
 import static dev.mcpconformance.internal.rules.Rule.rule;
 
-import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.shape.Inspection;
 import dev.mcpconformance.internal.shape.Mismatch;
+import dev.mcpconformance.internal.spec.Requirements;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.List;
@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 
 /** Each rule here reports the mismatches of the requirements that it names, so no mismatch is told twice. */
 final class ShapeRules {
-    private static final String NO_TOOL_RESULT = "No tool call had a result. Name a tool with --tool.";
+    private static final String NO_TOOL_RESULT = "No tool call had a result.";
 
     static final List<Rule> ALL = List.of(
             general(
@@ -60,12 +60,12 @@ final class ShapeRules {
             ofEachSubject(
                     rule("tools.call-result", "A tool's result has the right shape")
                             .fedBy("tools.")
-                            .whenUnseen(NO_TOOL_RESULT),
+                            .whenNoToolShowsIt(NO_TOOL_RESULT),
                     "tools.call-result",
                     "tools.structured-object"),
             ofEachSubject(
                     rule("content.kinds", "Each content block is of a kind that the revision has, with its members")
-                            .whenUnseen(NO_TOOL_RESULT),
+                            .whenNoToolShowsIt(NO_TOOL_RESULT),
                     "content.kinds",
                     "content.kinds-2025-03",
                     "content.kinds-2024"),
@@ -109,8 +109,7 @@ final class ShapeRules {
                     "tasks.list-result"),
             general(
                     rule("notification.shape", "Each standard notification has the params of its kind")
-                            .whenUnseen(
-                                    "The server sent no notification. Name a tool that reports progress with --tool."),
+                            .whenNoToolShowsIt("The server sent no notification."),
                     "notification.shape",
                     "progress.shape",
                     "logging.message-shape",
@@ -134,7 +133,9 @@ final class ShapeRules {
 
     /** A mismatch in a result is about the tool, prompt or resource that was asked for. */
     private static Rule ofEachSubject(Rule.Builder rule, String... requirements) {
-        return rule.enforces(requirements).observes(bench -> new Reporter(bench, List.of(requirements), true));
+        return rule.enforces(requirements)
+                .judgesUse()
+                .observes(bench -> new Reporter(bench, List.of(requirements), true));
     }
 
     private record Reporter(Bench bench, List<String> requirements, boolean namesSubject) implements Observer {
@@ -144,9 +145,12 @@ final class ShapeRules {
                     .settled()
                     .ifPresent(answer -> report(answer.inspection(), mismatch -> {
                         // Without a member that its method requires, this may be another request's answer.
-                        if (answer.alone()
+                        boolean isOwn = answer.alone()
                                 || mismatch.kind() != Mismatch.Kind.MISSING
-                                || mismatch.pointer().lastIndexOf('/') > "/result".length()) {
+                                || mismatch.pointer().lastIndexOf('/') > "/result".length();
+                        boolean isEcho = mismatch.kind().isOfSyntax()
+                                && answer.echoes(answer.reply().json().at(mismatch.pointer()));
+                        if (isOwn && !isEcho) {
                             report(mismatch, answer.exhibits(), answer.subject().filter(subject -> namesSubject));
                         }
                     }));
@@ -173,10 +177,15 @@ final class ShapeRules {
         }
 
         private void report(Mismatch mismatch, List<Evidence> evidence, Optional<String> askedFor) {
-            Verdict verdict = mismatch.kind() == Mismatch.Kind.DOUBTFUL_FORMAT ? Verdict.WARN : Verdict.FAIL;
-            Finding finding = Finding.of(verdict, mismatch.describe(), evidence)
-                    .telling(mismatch.story())
-                    .breaking(mismatch.requirement());
+            Finding seen = Finding.warn(mismatch.describe(), evidence).telling(mismatch.story());
+            Finding finding = switch (mismatch.kind()) {
+                case DOUBTFUL_FORMAT ->
+                    Requirements.get(mismatch.requirement()).isMust()
+                            ? seen.breaking()
+                            : seen.breaking(mismatch.requirement());
+                case UNUSUAL_FORMAT -> seen.asAdvice().breaking();
+                default -> seen.asFailureOf(mismatch.requirement());
+            };
             bench.report(Optional.ofNullable(mismatch.subject())
                     .or(() -> askedFor)
                     .map(finding::about)

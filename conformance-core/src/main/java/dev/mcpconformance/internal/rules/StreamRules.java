@@ -4,7 +4,6 @@ import static dev.mcpconformance.internal.rules.Rule.rule;
 import static dev.mcpconformance.internal.spec.TransportKind.HTTP;
 import static dev.mcpconformance.internal.spec.TransportKind.SSE;
 
-import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
 import dev.mcpconformance.internal.ledger.Exchange;
@@ -124,10 +123,13 @@ final class StreamRules {
                     "This starts like a reply and is not one valid JSON value. Let a JSON library write each message, and send one in each body or event.",
                     Exhibits.carried(frame)));
         } else if (frame.has(Flaw.OTHER_EVENT_NAME)) {
-            bench.report(Finding.of(
-                    response.request().purpose() == Purpose.LEGACY_STREAM ? Verdict.FAIL : Verdict.WARN,
+            Finding ignored = Finding.warn(
                     "The reply is in an event that is not named message, and clients ignore such events. Name it message, or leave the name out.",
-                    Exhibits.carried(frame)));
+                    Exhibits.carried(frame));
+            bench.report(
+                    response.request().purpose() == Purpose.LEGACY_STREAM
+                            ? ignored.asFailureOf("response.one-per-request")
+                            : ignored);
         } else if (frame.messages().isEmpty()
                 && response.isEventStream()
                 && !frame.excerpt().isBlank()) {

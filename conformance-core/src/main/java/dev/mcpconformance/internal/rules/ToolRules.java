@@ -9,6 +9,7 @@ import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.result.Skip;
 import dev.mcpconformance.internal.schema.JsonSchemas;
 import dev.mcpconformance.internal.schema.Validity;
 import dev.mcpconformance.internal.shape.Mismatch;
@@ -69,12 +70,14 @@ final class ToolRules {
                     .detail("A result with isError is not held to the schema.")
                     .enforces("tools.structured-conforms")
                     .fedBy("tools.")
-                    .whenUnseen("No tool with an outputSchema succeeded. Name one with --tool.")
+                    .whenNoToolShowsIt("No tool with an outputSchema succeeded.")
+                    .judgesUse()
                     .observes(Conforms::new),
             rule("tools.structured-text-copy", "Structured content comes with a copy as text")
                     .enforces("tools.structured-text-copy")
                     .fedBy("tools.")
-                    .whenUnseen("No tool returned structured content.")
+                    .whenNoToolShowsIt("No tool returned structured content.")
+                    .judgesUse()
                     .onAnswers(ToolRules::hasSmallStructuredContent, (answer, bench) -> {
                         if (!hasTextCopy(answer.result())) {
                             bench.report(answer.warn(
@@ -86,7 +89,7 @@ final class ToolRules {
             rule("tools.embedded-capability", "A server whose tools embed resources declares resources")
                     .enforces("tools.embedded-capability")
                     .fedBy("tools.")
-                    .whenUnseen("No tool returned an embedded resource.")
+                    .whenNoToolShowsIt("No tool returned an embedded resource.")
                     .onAnswers(
                             answer -> answer.isToolResult()
                                     && blocks(answer.result(), "resource")
@@ -245,6 +248,11 @@ final class ToolRules {
                 return;
             }
             Validity validity = bench.answers().tools().judgeOutput(tool, structured, answer.revision());
+            if (validity instanceof Validity.Invalid invalid
+                    && invalid.isOfText()
+                    && answer.echoes(structured.at(invalid.pointer()))) {
+                return;
+            }
             if (validity instanceof Validity.Invalid invalid) {
                 bench.report(answer.fail("/result/structuredContent" + invalid.pointer()
                                 + " does not fit the tool's outputSchema. " + invalid.problem() + ".")
@@ -253,7 +261,7 @@ final class ToolRules {
             } else if (validity instanceof Validity.Undecided undecided) {
                 judged.put(tool, RESULTS_OF_A_TOOL);
                 String why = "A result could not be held against its schema, since " + undecided.reason() + ".";
-                bench.tally().skipped(why);
+                bench.tally().skipped(Skip.notApplicable(why));
                 // Another tool's result may make this rule pass.
                 bench.tally().note(why);
             } else {

@@ -1,11 +1,18 @@
 package dev.mcpconformance.internal.run;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.result.Reach;
 import dev.mcpconformance.internal.result.Result;
 import dev.mcpconformance.internal.spec.Revision;
+import java.net.URLEncoder;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -48,7 +55,29 @@ record Baseline(List<String> header, List<Entry> entries, List<String> footer) {
      * @param comments the lines above it
      * @param remark the comment on its own line; may be empty
      */
-    record Entry(Key key, boolean flaky, int line, List<String> comments, String remark) {}
+    record Entry(Key key, boolean flaky, int line, List<String> comments, String remark) {
+        private static final Pattern TOOL = Pattern.compile("--tool (\\S+)");
+
+        /** A failure without a subject may lie in the call of a named tool, so its remark says which there were. */
+        static Entry of(Result failure) {
+            String tools = failure.reach().namedTools().stream()
+                    .sorted()
+                    .map(tool -> " --tool " + word(tool))
+                    .collect(Collectors.joining());
+            boolean needsRemark = failure.subject() == null && !tools.isEmpty();
+            return new Entry(Key.of(failure), false, 0, List.of(), needsRemark ? "# Found with" + tools : "");
+        }
+
+        private static String word(String tool) {
+            return URLEncoder.encode(tool, UTF_8);
+        }
+
+        boolean isWithin(Reach reach) {
+            Set<String> named = reach.namedTools().stream().map(Entry::word).collect(Collectors.toSet());
+            return reach.covers(key.subject())
+                    && TOOL.matcher(remark).results().allMatch(tool -> named.contains(tool.group(1)));
+        }
+    }
 
     boolean excuses(Result result) {
         return result.verdict() == Verdict.FAIL
@@ -57,20 +86,21 @@ record Baseline(List<String> header, List<Entry> entries, List<String> footer) {
 
     /** The entries that this run shows to be fixed. One that warns is not, since it fails again under {@code --strict}. */
     List<Entry> fixedIn(List<Result> results) {
+        boolean finished = results.stream().noneMatch(result -> result.verdict() == Verdict.ERROR);
         return entries.stream()
-                .filter(entry -> !entry.flaky() && isFixed(entry.key(), results))
+                .filter(entry -> finished && !entry.flaky() && isFixed(entry, results))
                 .toList();
     }
 
-    private static boolean isFixed(Key key, List<Result> results) {
+    private static boolean isFixed(Entry entry, List<Result> results) {
         List<Result> ofCheck = results.stream()
-                .filter(result -> key.isOfTheSameCheck(Key.of(result)))
+                .filter(result -> entry.key().isOfTheSameCheck(Key.of(result)))
                 .toList();
         return !ofCheck.isEmpty()
                 && ofCheck.stream()
-                        .noneMatch(result -> result.verdict() == Verdict.SKIP
-                                || result.verdict() == Verdict.ERROR
-                                || (result.isProblem() && Key.of(result).equals(key)));
+                        .allMatch(result -> result.verdict() != Verdict.SKIP
+                                && entry.isWithin(result.reach())
+                                && !(result.isProblem() && Key.of(result).equals(entry.key())));
     }
 
     /** With the new failures, and without the fixed ones. The comments above those move to the end, where they describe no other entry. */
@@ -79,7 +109,7 @@ record Baseline(List<String> header, List<Entry> entries, List<String> footer) {
         Stream<Entry> kept = entries.stream().filter(entry -> !fixed.contains(entry));
         Stream<Entry> added = results.stream()
                 .filter(result -> result.verdict() == Verdict.FAIL && !excuses(result))
-                .map(result -> new Entry(Key.of(result), false, 0, List.of(), ""));
+                .map(Entry::of);
         return new Baseline(
                 header,
                 Stream.concat(kept, added)

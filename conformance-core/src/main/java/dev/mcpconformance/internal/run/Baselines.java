@@ -3,6 +3,7 @@ package dev.mcpconformance.internal.run;
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.report.WholeFile;
 import dev.mcpconformance.internal.result.Evidence;
+import dev.mcpconformance.internal.result.Reach;
 import dev.mcpconformance.internal.result.Result;
 import dev.mcpconformance.internal.result.RunResult;
 import java.nio.file.Files;
@@ -99,6 +100,9 @@ public record Baselines(Optional<Path> toRead, Optional<Path> toWrite) {
                         + ", or run with --write-baseline. If it only sometimes passes, end the line with flaky.",
                 List.of(Evidence.of("entry", BaselineText.write(key))),
                 "",
-                Duration.ZERO);
+                Duration.ZERO,
+                Optional.empty(),
+                false,
+                Reach.PARTIAL);
     }
 }

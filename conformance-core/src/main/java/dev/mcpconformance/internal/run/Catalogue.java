@@ -16,6 +16,9 @@ public final class Catalogue {
             .withSource("basic/transports/index");
     public static final CheckInfo LIMIT = CheckInfo.of("lifecycle.limits", "The server stays within the kit's limits");
     public static final CheckInfo COVERAGE = CheckInfo.of("lifecycle.coverage", "The run judges something");
+    static final CheckInfo INCOMPLETE = CheckInfo.of("lifecycle.incomplete", "The run gets through its plan")
+            .withDetail(
+                    "Names what cut it short, such as a rate limit that does not lift, a gateway's errors, sessions that vanish or a list that only errs.");
     static final CheckInfo REQUESTED =
             CheckInfo.of("version.requested", "The server speaks the revision that was asked for");
     static final CheckInfo NAMED_TOOL =
@@ -30,7 +33,7 @@ public final class Catalogue {
 
     /** What a run needs. These appear only when they are not met, and cannot be selected. */
     public static final List<CheckInfo> PRECONDITIONS =
-            List.of(START, LIMIT, COVERAGE, REQUESTED, NAMED_TOOL, RECORDING);
+            List.of(START, INCOMPLETE, LIMIT, COVERAGE, REQUESTED, NAMED_TOOL, RECORDING);
 
     private Catalogue() {}
 

@@ -5,6 +5,7 @@ import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.probe.Client;
 import dev.mcpconformance.internal.probe.Connector;
+import dev.mcpconformance.internal.probe.Halt;
 import dev.mcpconformance.internal.probe.Question;
 import dev.mcpconformance.internal.probe.RawProbe;
 import dev.mcpconformance.internal.probe.Scout;
@@ -13,6 +14,7 @@ import dev.mcpconformance.internal.report.ResultText;
 import dev.mcpconformance.internal.result.CheckInfo;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.result.Result;
+import dev.mcpconformance.internal.result.Ruling;
 import dev.mcpconformance.internal.rules.Judge;
 import dev.mcpconformance.internal.rules.Rules;
 import dev.mcpconformance.internal.transport.Target;
@@ -70,7 +72,7 @@ public final class Conversation {
         try {
             discovery.runUntil(() -> !opened.isEmpty());
         } catch (RuntimeException e) {
-            results.addError(Catalogue.START, discovery.revision(), Mishaps.explain(e));
+            results.addError(Mishaps.precondition(e), discovery.revision(), Mishaps.explain(e));
         }
         if (opened.isEmpty()) {
             connector.close();
@@ -104,7 +106,8 @@ public final class Conversation {
     public List<Result> fail(Supplier<Finding> finding) {
         List<Outcome> rules = close();
         return problems(Stream.concat(
-                        Stream.of(Outcome.of(test, finding.get().withVerdict(Verdict.FAIL))), rules.stream())
+                        Stream.of(Outcome.of(test, finding.get().asFailureBy(Ruling.EXPECTATION_UNMET))),
+                        rules.stream())
                 .toList());
     }
 
@@ -120,8 +123,8 @@ public final class Conversation {
         ended = true;
         try (connector) {
             probe.end();
-        } catch (LimitExceeded | UncheckedIOException e) {
-            return List.of(Outcome.of(Catalogue.LIMIT, Mishaps.explain(e)));
+        } catch (LimitExceeded | UncheckedIOException | Halt e) {
+            return List.of(unfinished(e));
         }
         List<Judge> judges = client.connections().stream().map(Outcome::judgeOf).toList();
         return Rules.ALL.stream()
@@ -144,9 +147,13 @@ public final class Conversation {
     private <T> T guarded(Supplier<T> wait) {
         try {
             return wait.get();
-        } catch (LimitExceeded | UncheckedIOException e) {
+        } catch (LimitExceeded | UncheckedIOException | Halt e) {
             client.dropSession();
-            throw new Broken(problems(List.of(Outcome.of(Catalogue.LIMIT, Mishaps.explain(e)))));
+            throw new Broken(problems(List.of(unfinished(e))));
         }
+    }
+
+    private static Outcome unfinished(RuntimeException e) {
+        return Outcome.of(e instanceof Halt ? Catalogue.INCOMPLETE : Catalogue.LIMIT, Mishaps.explain(e));
     }
 }

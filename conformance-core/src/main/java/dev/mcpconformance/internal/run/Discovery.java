@@ -28,6 +28,7 @@ final class Discovery {
     private final List<Session> unopened = new ArrayList<>();
     private Revision revision = Era.HANDSHAKE.newest();
     private JsonNode advertised = MissingNode.getInstance();
+    private boolean lostTheServer;
 
     Discovery(Scout scout, Settings settings, Results results, Consumer<Session> test) {
         this.scout = scout;
@@ -41,15 +42,21 @@ final class Discovery {
         return revision;
     }
 
-    /** The older era goes first, because some of its servers exit on {@code server/discover}. */
-    void run() {
-        runUntil(() -> false);
+    /** Whether the server ended for good before it had been offered every revision. */
+    boolean lostTheServer() {
+        return lostTheServer;
     }
 
+    /** The older era goes first, because some of its servers exit on {@code server/discover}. */
     void runUntil(BooleanSupplier enough) {
         for (Era era : Era.values()) {
             for (Revision offer : settings.revisions().offersIn(era)) {
-                if (!spoken.contains(offer) && !scout.foundSilence() && !enough.getAsBoolean()) {
+                if (spoken.contains(offer) || enough.getAsBoolean()) {
+                    continue;
+                }
+                if (scout.foundSilence()) {
+                    lostTheServer = !spoken.isEmpty();
+                } else {
                     revision = offer;
                     offer(offer);
                 }

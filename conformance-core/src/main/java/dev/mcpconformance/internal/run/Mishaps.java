@@ -2,6 +2,8 @@ package dev.mcpconformance.internal.run;
 
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.probe.Halt;
+import dev.mcpconformance.internal.probe.Obstacle;
+import dev.mcpconformance.internal.result.CheckInfo;
 import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.wire.LimitExceeded;
@@ -24,7 +26,11 @@ public final class Mishaps {
             return Finding.error(message, Exhibits.join(received, Exhibits.stderr(absence.output())))
                     .telling("mishap/" + message);
         }
-        if (thrown instanceof LimitExceeded || thrown instanceof UncheckedIOException || thrown instanceof Halt) {
+        if (thrown instanceof Halt halt) {
+            return Finding.error(
+                    message, halt.obstacle().map(Obstacle::evidence).orElse(List.of()));
+        }
+        if (thrown instanceof LimitExceeded || thrown instanceof UncheckedIOException) {
             return Finding.error(message, List.of()).telling("mishap/" + message);
         }
         List<Evidence> stack = Stream.of(thrown.getStackTrace())
@@ -33,5 +39,13 @@ public final class Mishaps {
                 .toList();
         return Finding.error("This is a defect of the kit, not of the server. Please report it: " + thrown, stack)
                 .telling("mishap/" + thrown);
+    }
+
+    /** What a run needs and did not get, if this was thrown outside any check. */
+    static CheckInfo precondition(RuntimeException thrown) {
+        if (thrown instanceof Halt) {
+            return Catalogue.INCOMPLETE;
+        }
+        return thrown instanceof LimitExceeded ? Catalogue.LIMIT : Catalogue.START;
     }
 }

@@ -3,23 +3,37 @@ package dev.mcpconformance.internal.run;
 import dev.mcpconformance.internal.probe.Connection;
 import dev.mcpconformance.internal.result.CheckInfo;
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.result.Reach;
+import dev.mcpconformance.internal.result.Skip;
 import dev.mcpconformance.internal.result.Tally;
 import dev.mcpconformance.internal.rules.Judge;
 import dev.mcpconformance.internal.rules.Rule;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
-/** What a check or rule saw in one revision, before it is given a verdict. */
-public record Outcome(CheckInfo check, Tally tally) {
+/**
+ * What a check or rule saw in one revision, before it is given a verdict.
+ *
+ * @param unseen why it is skipped if it saw nothing, and has given no reason of its own
+ */
+public record Outcome(CheckInfo check, Tally tally, Skip unseen, Reach reach) {
+    public Outcome(CheckInfo check, Tally tally) {
+        this(check, tally, Skip.notApplicable("There was nothing to judge."), Reach.PARTIAL);
+    }
+
     static Outcome of(CheckInfo check, Finding finding) {
+        return of(check, Stream.of(finding));
+    }
+
+    static Outcome of(CheckInfo check, Stream<Finding> findings) {
         Tally tally = new Tally();
-        tally.add(finding);
+        findings.forEach(tally::add);
         return new Outcome(check, tally);
     }
 
-    static Outcome skipped(CheckInfo check, String reason) {
-        Tally tally = new Tally();
-        tally.skipped(reason);
-        return new Outcome(check, tally);
+    static Outcome skipped(CheckInfo check, Skip skip) {
+        return new Outcome(check, new Tally(), skip, Reach.PARTIAL);
     }
 
     /** Every connection of a run has a judge as its observer. */
@@ -29,8 +43,22 @@ public record Outcome(CheckInfo check, Tally tally) {
 
     /** What a rule saw on all of these connections together. */
     public static Outcome of(Rule rule, List<Judge> judges) {
-        Outcome outcome = skipped(rule.info(), rule.whenUnseen());
+        Outcome outcome = skipped(rule.info(), Skip.notApplicable(rule.whenUnseen()));
         judges.forEach(judge -> outcome.tally().addAll(judge.tally(rule)));
         return outcome;
+    }
+
+    Outcome whenUnseen(Skip skip) {
+        return new Outcome(check, tally, skip, reach);
+    }
+
+    Outcome reaching(Reach other) {
+        return new Outcome(check, tally, unseen, other);
+    }
+
+    /** Only its crashes, hangs and lost replies on valid input, which are reported whatever {@code --only} selects. */
+    public Optional<Outcome> lossesOfService() {
+        return Optional.of(of(check, tally.findings().filter(Finding::showsServiceLost)))
+                .filter(losses -> losses.tally().hasFailed());
     }
 }

@@ -11,9 +11,8 @@ import dev.mcpconformance.internal.probe.Probe;
 import dev.mcpconformance.internal.result.CheckInfo;
 import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.result.Skip;
 import dev.mcpconformance.internal.result.Tally;
-import dev.mcpconformance.internal.rules.Judge;
-import dev.mcpconformance.internal.rules.Rules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -29,10 +28,10 @@ final class Plan {
     private record Task(CheckInfo check, Check.Step step, Probe probe, Tally tally) {}
 
     private final Client client;
-    private final Selection selection;
+
     private final Recorder recorder;
     private final List<Task> tasks = new ArrayList<>();
-    private final List<Outcome> outcomes = new ArrayList<>();
+    private final Conclusion conclusion;
     private final Tally betweenChecks = new Tally();
     private final List<Finding> mishaps = new ArrayList<>();
 
@@ -41,9 +40,10 @@ final class Plan {
     Plan(Client client, Settings settings, Recorder recorder) {
         this.client = client;
         this.recorder = recorder;
-        this.selection = settings.selection();
+        this.conclusion = new Conclusion(client, settings);
+        Selection selection = settings.selection();
         for (Check check : Checks.ALL) {
-            if (applies(check.info()) && selection.runs(check)) {
+            if (check.info().appliesTo(client.revision(), client.transport()) && selection.runs(check)) {
                 Tally tally = new Tally();
                 boolean reported = selection.includes(check.info());
                 Probe probe = new Probe(
@@ -52,15 +52,9 @@ final class Plan {
                         new Random(31 * settings.seed() + check.info().id().hashCode()),
                         reported);
                 check.steps().forEach(step -> tasks.add(new Task(check.info(), step, probe, tally)));
-                if (reported) {
-                    outcomes.add(new Outcome(check.info(), tally));
-                }
+                conclusion.add(check.info(), tally);
             }
         }
-    }
-
-    private boolean applies(CheckInfo check) {
-        return check.appliesTo(client.revision(), client.transport());
     }
 
     List<Outcome> run() {
@@ -72,13 +66,8 @@ final class Plan {
             }
         }
         guarded(betweenChecks, client::endSession);
-        List<Judge> judges = client.connections().stream().map(Outcome::judgeOf).toList();
-        Rules.ALL.stream()
-                .filter(rule -> applies(rule.info()) && selection.includes(rule.info()))
-                .forEach(rule -> outcomes.add(Outcome.of(rule, judges)));
-        addErrors();
         recorder.attributeTo(client.revision(), List.of());
-        return outcomes;
+        return conclusion.outcomes(mishaps);
     }
 
     private void visit(List<Task> ofVisit) {
@@ -99,6 +88,9 @@ final class Plan {
                 guarded(betweenChecks, client::settleValidInput);
             }
             ofStage.forEach(task -> perform(task, () -> {}));
+            if (stage == Check.Stage.MAIN && !ofStage.isEmpty() && mishaps.size() < MOST_MISHAPS) {
+                guarded(betweenChecks, client::confirmService);
+            }
         }
         guarded(betweenChecks, client::leaveSession);
     }
@@ -128,10 +120,13 @@ final class Plan {
         recorder.progress().step(client.revision(), task.check(), done++, tasks.size());
         recorder.attributeTo(client.revision(), List.of(task.check()));
         if (mishaps.size() >= MOST_MISHAPS) {
-            task.tally().skipped("The run could not go on. " + mishaps.get(0).cause());
+            task.tally()
+                    .skipped(Skip.blocked(
+                            "The run could not go on. " + mishaps.get(0).cause()));
         } else if (!task.tally().hasFailed()) {
             long start = System.nanoTime();
             guarded(task.tally(), () -> {
+                client.obstacles().requireNoOutage();
                 preparation.run();
                 task.step().body().accept(task.probe());
                 task.tally().judged();
@@ -144,25 +139,13 @@ final class Plan {
         try {
             work.run();
         } catch (Halt halt) {
-            tally.skipped(halt.reason());
+            tally.skipped(halt.skip());
+            halt.obstacle().ifPresent(client.obstacles()::add);
         } catch (RuntimeException | StackOverflowError e) {
             Finding mishap = Mishaps.explain(e);
             mishaps.add(mishap);
             tally.add(mishap);
             client.dropSession();
         }
-    }
-
-    /** Each error is also offered here, in case no reported check tells it. */
-    private void addErrors() {
-        Tally limits = new Tally();
-        mishaps.forEach(limits::add);
-        client.overflow().map(Mishaps::explain).ifPresent(limits::add);
-        outcomes.add(new Outcome(Catalogue.LIMIT, limits));
-        client.failedRestart()
-                .ifPresent(session -> outcomes.add(Outcome.of(Catalogue.START, new Unopened(session).notAgain())));
-        Tally named = new Tally();
-        client.survey().tools().problems().forEach(named::add);
-        outcomes.add(new Outcome(Catalogue.NAMED_TOOL, named));
     }
 }

@@ -2,11 +2,13 @@ package dev.mcpconformance.internal.run;
 
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.result.CheckInfo;
+import dev.mcpconformance.internal.result.Citation;
 import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.result.Reach;
 import dev.mcpconformance.internal.result.Result;
+import dev.mcpconformance.internal.result.Skip;
 import dev.mcpconformance.internal.result.Tally;
-import dev.mcpconformance.internal.spec.Requirement;
 import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.spec.TransportKind;
 import java.util.ArrayList;
@@ -16,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Gives outcomes their verdicts, so that one fault is told once in a revision. All text leaves here masked. */
@@ -105,11 +108,7 @@ public final class Results {
 
     private Result problem(Outcome outcome, Revision revision, Tally.Sighting sighting) {
         Finding finding = sighting.finding();
-        List<Requirement> verified = outcome.check().requirementsIn(revision);
-        List<Requirement> broken = verified.stream()
-                .filter(requirement -> finding.broken().contains(requirement.key()))
-                .toList();
-        List<Requirement> requirements = broken.isEmpty() ? verified : broken;
+        Citation citation = Citation.of(finding, outcome.check(), revision, transport.get());
         List<Evidence> evidence = new ArrayList<>(finding.evidence());
         if (sighting.count() > 1 && finding.verdict() != Verdict.ERROR) {
             evidence.add(Evidence.of("seen", sighting.count() + " times"));
@@ -119,35 +118,38 @@ public final class Results {
                 outcome.check(),
                 revision,
                 transport.get().toString(),
-                settings.strict() && finding.verdict() == Verdict.WARN ? Verdict.FAIL : finding.verdict(),
-                outcome.check().source().isEmpty() ? "" : level(finding.verdict(), requirements),
+                settings.strict() && citation.verdict() == Verdict.WARN ? Verdict.FAIL : citation.verdict(),
+                citation.level(),
                 subject == null ? null : secrets.mask(subject),
-                requirements,
+                citation.requirements(),
                 secrets.mask(finding.cause()),
                 evidence.stream()
                         .map(line -> new Evidence(line.label(), secrets.mask(line.text()), secrets.mask(line.note())))
                         .toList(),
                 rerun(outcome.check(), revision),
-                outcome.tally().time());
+                outcome.tally().time(),
+                Optional.empty(),
+                finding.advice(),
+                masked(outcome.reach()));
     }
 
-    private static String level(Verdict verdict, List<Requirement> requirements) {
-        if (verdict == Verdict.FAIL) {
-            return Requirement.Level.MUST.name();
-        }
-        boolean brokeShould = verdict == Verdict.WARN
-                && requirements.stream().anyMatch(requirement -> requirement.level() == Requirement.Level.SHOULD);
-        return brokeShould ? Requirement.Level.SHOULD.name() : "";
+    private Reach masked(Reach reach) {
+        return new Reach(
+                reach.complete(),
+                reach.namedTools(),
+                reach.unusedSubjects().stream().map(secrets::mask).collect(Collectors.toSet()));
     }
 
     private Result noProblem(Outcome outcome, Revision revision, Function<Tally.Sighting, Optional<CheckInfo>> teller) {
         Tally tally = outcome.tally();
-        Optional<String> repeated = sightings(tally).stream()
+        Optional<Skip> repeated = sightings(tally).stream()
                 .flatMap(sighting -> teller.apply(sighting).stream())
                 .findFirst()
-                .map(check -> "It met what " + check.id() + " reports. Fix that, and this check will be judged.");
+                .map(check -> new Skip(
+                        Skip.Reason.SAME_FAULT,
+                        "It met what " + check.id() + " reports. Fix that, and this check will be judged."));
         boolean passed = tally.hasJudged() && repeated.isEmpty();
-        String text = passed ? tally.notes() : repeated.or(tally::skipReason).orElse("There was nothing to judge.");
+        Skip skip = repeated.or(tally::skip).orElse(outcome.unseen());
         CheckInfo check = outcome.check();
         return new Result(
                 check,
@@ -159,10 +161,21 @@ public final class Results {
                 check.requirementsIn(revision).stream()
                         .filter(requirement -> !passed || tally.hasJudged(requirement))
                         .toList(),
-                secrets.mask(text),
+                secrets.mask(passed ? noteOnPass(tally) : skip.text()),
                 List.of(),
                 "",
-                tally.time());
+                tally.time(),
+                passed ? Optional.empty() : Optional.of(skip.reason()),
+                false,
+                masked(outcome.reach()));
+    }
+
+    /** A check passes only for what it judged, so its pass says what it had to leave out. */
+    private static String noteOnPass(Tally tally) {
+        return tally.skip()
+                .filter(skip -> skip.reason() != Skip.Reason.NOT_APPLICABLE)
+                .map(skip -> (tally.notes() + " A part was left out. " + skip.text()).strip())
+                .orElse(tally.notes());
     }
 
     private String rerun(CheckInfo check, Revision revision) {

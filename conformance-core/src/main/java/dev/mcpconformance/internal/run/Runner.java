@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.probe.Client;
 import dev.mcpconformance.internal.probe.Connector;
+import dev.mcpconformance.internal.probe.Obstacle;
 import dev.mcpconformance.internal.probe.Scout;
 import dev.mcpconformance.internal.probe.Session;
 import dev.mcpconformance.internal.recording.Header;
@@ -17,7 +18,6 @@ import dev.mcpconformance.internal.rules.Rules;
 import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.transport.Target;
 import dev.mcpconformance.internal.wire.Excerpts;
-import dev.mcpconformance.internal.wire.LimitExceeded;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.EnumSet;
@@ -43,6 +43,8 @@ public final class Runner {
 
     private final Set<Revision> tested = EnumSet.noneOf(Revision.class);
     private int connections;
+    private boolean cutShort;
+    private boolean failureStoppedIt;
     private JsonNode serverInfo = MissingNode.getInstance();
 
     private Runner(Target target, Settings settings, Progress progress) {
@@ -77,14 +79,15 @@ public final class Runner {
         Discovery discovery = new Discovery(scout, settings, results, this::test);
         Optional<RecordingWriter> recording = settings.recording().map(this::record);
         try (connector) {
-            discovery.run();
+            discovery.runUntil(() -> cutShort);
         } catch (RuntimeException e) {
-            results.addError(
-                    e instanceof LimitExceeded ? Catalogue.LIMIT : Catalogue.START,
-                    discovery.revision(),
-                    Mishaps.explain(e));
+            results.addError(Mishaps.precondition(e), discovery.revision(), Mishaps.explain(e));
         } finally {
             recording.ifPresent(RecordingWriter::close);
+        }
+        if (discovery.lostTheServer() && !failureStoppedIt) {
+            results.addError(
+                    Catalogue.INCOMPLETE, discovery.revision(), Finding.error(Obstacle.GONE.cause(), List.of()));
         }
         if (results.all().stream().allMatch(result -> result.verdict() == Verdict.SKIP)) {
             results.addError(
@@ -138,7 +141,11 @@ public final class Runner {
             serverInfo = first.serverInfo();
         }
         Client client = new Client(connector, scout, first, settings.tools());
-        results.add(first.revision(), new Plan(client, settings, recorder).run());
+        List<Outcome> outcomes = new Plan(client, settings, recorder).run();
+        results.add(first.revision(), outcomes);
+        failureStoppedIt =
+                outcomes.stream().flatMap(outcome -> outcome.tally().findings()).anyMatch(Finding::showsServiceLost);
+        cutShort = client.obstacles().endTheRun();
         client.survey().tools().coverage().ifPresent(notes::add);
         notes.addAll(client.httpNotes());
     }

@@ -4,6 +4,7 @@ import dev.mcpconformance.internal.checks.Check;
 import dev.mcpconformance.internal.result.CheckInfo;
 import dev.mcpconformance.internal.rules.Rules;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Which checks and rules are reported, by patterns for their ids. */
@@ -19,6 +20,14 @@ public final class Selection {
 
     public boolean includes(CheckInfo check) {
         return (only.isEmpty() || matches(only, check)) && !skips(check);
+    }
+
+    /** What is reported of a rule's outcome. {@code --only} hides no crash, hang or lost reply on valid input. */
+    public Optional<Outcome> reported(Outcome outcome) {
+        if (includes(outcome.check())) {
+            return Optional.of(outcome);
+        }
+        return skips(outcome.check()) ? Optional.empty() : outcome.lossesOfService();
     }
 
     boolean skips(CheckInfo check) {

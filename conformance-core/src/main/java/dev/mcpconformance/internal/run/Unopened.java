@@ -6,18 +6,16 @@ import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Fate;
-import dev.mcpconformance.internal.probe.Connection;
 import dev.mcpconformance.internal.probe.Session;
 import dev.mcpconformance.internal.result.CheckInfo;
-import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.result.Skip;
 import dev.mcpconformance.internal.result.Tally;
 import dev.mcpconformance.internal.rules.Judge;
 import dev.mcpconformance.internal.rules.Rules;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.spec.TransportKind;
-import dev.mcpconformance.internal.wire.Event;
 import dev.mcpconformance.internal.wire.Flaw;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.LinkedHashMap;
@@ -41,26 +39,13 @@ record Unopened(Session session) {
                     "The server sent no JSON-RPC message in answer to "
                             + request().method()
                             + ". Check that the URL is its MCP endpoint. If it is only slow, raise --startup-timeout.",
-                    withOutput());
+                    session.openingExhibits());
         }
         String cause = request().fate() instanceof Fate.Died died
                 ? "The server " + died.ending().how()
                         + " without sending a JSON-RPC message. Check that its command works by itself, and that it serves MCP over stdio."
                 : "The server sent no JSON-RPC message. Check that it serves MCP over stdio. If it is only slow to start, raise --startup-timeout.";
-        return Finding.error(cause, withOutput());
-    }
-
-    /** The server had opened a session before. */
-    Finding notAgain() {
-        if (session.connection().transportKind() != TransportKind.STDIO) {
-            return Finding.error(
-                    "The server did not open another session, so later checks were skipped. Has it ended, or does it have one transport for all clients?",
-                    withOutput());
-        }
-
-        return Finding.error(
-                "The server did not open a session when it was started again, so later checks were skipped. Does it leave a lock or a port behind?",
-                withOutput());
+        return Finding.error(cause, session.openingExhibits());
     }
 
     Finding notSpoken() {
@@ -98,8 +83,8 @@ record Unopened(Session session) {
                         ? new Outcome(check, failed.get(check))
                         : Outcome.skipped(
                                 check,
-                                "No session could be opened. Fix "
-                                        + openingCheck().id() + ", and this check will run."))
+                                Skip.blocked("No session could be opened. Fix "
+                                        + openingCheck().id() + ", and this check will run.")))
                 .toList();
     }
 
@@ -119,7 +104,8 @@ record Unopened(Session session) {
     private Finding refusal() {
         return Faults.silence(request())
                 .filter(finding -> finding.verdict() == Verdict.FAIL)
-                .orElseGet(() -> Finding.fail(cause(), withOutput()));
+                .orElseGet(() -> Finding.fail(cause(), session.openingExhibits())
+                        .breaking("lifecycle.initialize-answer", "discover.implemented"));
     }
 
     private String cause() {
@@ -139,19 +125,5 @@ record Unopened(Session session) {
                 ? "The server does not answer a request that is one line of JSON. It waits for a Content-Length header, which MCP does not have. Read a message up to its newline."
                 : "The answer to " + request().method()
                         + " is not a reply with a result that a client can use. Send {\"jsonrpc\":\"2.0\",\"id\":…,\"result\":{…}}.";
-    }
-
-    private List<Evidence> withOutput() {
-        Connection connection = session.connection();
-        List<Evidence> lines = Exhibits.of(request());
-        if (!request().isAnswered() && !request().isCutOff()) {
-            connection
-                    .firstFrames()
-                    .forEach(frame -> lines.add(
-                            Evidence.of(frame.carrier().isPresent() ? "received" : "stdout", frame.excerpt())));
-        }
-        return Exhibits.join(
-                lines,
-                Exhibits.stderr(connection.ending().map(Event.Ended::stderr).orElse("")));
     }
 }

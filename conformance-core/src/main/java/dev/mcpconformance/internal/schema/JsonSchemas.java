@@ -17,6 +17,7 @@ import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -169,8 +170,9 @@ public final class JsonSchemas {
                         error.getInstanceLocation(),
                         error.getKeyword() == null
                                 ? "No value is allowed here"
-                                : Excerpts.cut(error.getError(), LONGEST_PROBLEM)))
-                .orElse(new Validity.Invalid("", "It does not match"));
+                                : Excerpts.cut(error.getError(), LONGEST_PROBLEM),
+                        Objects.toString(error.getKeyword(), "")))
+                .orElse(new Validity.Invalid("", "It does not match", ""));
     }
 
     private dev.harrel.jsonschema.JsonNode wrap(JsonNode node) {

@@ -75,13 +75,13 @@ public final class Inspection {
         List<Mismatch> found = requireNonNull(byRequirement.get(requirement), "A shape names no requirement");
         if (found.size() < MOST_FOR_A_REQUIREMENT) {
             String pointer = place.pointer();
-            boolean isFormat = kind == Mismatch.Kind.FORMAT || kind == Mismatch.Kind.DOUBTFUL_FORMAT;
+
             found.add(new Mismatch(
                     requirement,
                     kind,
                     pointer,
                     problem,
-                    isFormat ? "format/" + requirement : Mismatch.story(pointer, place.value()),
+                    kind.isOfSyntax() ? "format/" + requirement : Mismatch.story(pointer, place.value()),
                     subject));
         }
     }

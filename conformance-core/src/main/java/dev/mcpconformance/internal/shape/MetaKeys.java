@@ -8,7 +8,10 @@ import java.util.stream.Stream;
 /** The syntax of keys in {@code _meta}, which the names of extensions share. */
 final class MetaKeys {
     private static final Pattern LABEL = Pattern.compile("[A-Za-z][A-Za-z0-9-]*+(?<!-)");
-    private static final Pattern NAME = Pattern.compile("(?![_.-])[\\w.-]*+(?<![_.-])");
+    /** Only the ends of a name are under a MUST. */
+    private static final Pattern NAME = Pattern.compile("(?s)(\\p{Alnum}.*+(?<=\\p{Alnum}))?");
+
+    private static final Pattern PLAIN_NAME = Pattern.compile("[\\w.-]*+");
     private static final Pattern FORWARD_DOMAIN =
             Pattern.compile("(?!(com|org|net|io|dev|ai|app|co|[a-z]{2})\\.)[^/]*\\.(com|org|net|io)/");
     private static final Pattern TRACE_PARENT =
@@ -16,9 +19,14 @@ final class MetaKeys {
     private static final Pattern TRACE_ENTRY = Pattern.compile("\\s*+([^=\\s]++\\s*+=.*+)?");
 
     static final Shape WELL_FORMED = keys(
-            Mismatch.Kind.FORMAT,
-            MetaKeys::isWellFormed,
-            "has a malformed key. A key is an optional prefix such as com.example/, and a name that starts and ends with a letter or digit.");
+                    Mismatch.Kind.FORMAT,
+                    MetaKeys::isWellFormed,
+                    "has a malformed key. A key is an optional prefix such as com.example/, and a name that starts and ends with a letter or digit.")
+            .and(
+                    keys(
+                            Mismatch.Kind.UNUSUAL_FORMAT,
+                            key -> !isWellFormed(key) || hasPlainName(key),
+                            "has a name with more than letters, digits, '-', '_' and '.', which are all that the specification lists. Keep it if a host asks for this very key."));
 
     static final Shape REVERSE_DOMAINS = keys(
             Mismatch.Kind.DOUBTFUL_FORMAT,
@@ -55,6 +63,10 @@ final class MetaKeys {
                         "is " + Json.describe(place.value()) + ", which is not in its W3C format.");
             }
         };
+    }
+
+    private static boolean hasPlainName(String key) {
+        return PLAIN_NAME.matcher(key.substring(key.indexOf('/') + 1)).matches();
     }
 
     private static boolean isWellFormed(String key) {

@@ -30,7 +30,13 @@ public record Mismatch(
         /** The type is right, and the content breaks a rule that the specification gives in prose. */
         FORMAT,
         /** The same, where no MUST plainly covers it. */
-        DOUBTFUL_FORMAT
+        DOUBTFUL_FORMAT,
+        /** The same, where it is in wide use and no client minds. */
+        UNUSUAL_FORMAT;
+
+        public boolean isOfSyntax() {
+            return this == FORMAT || this == DOUBTFUL_FORMAT || this == UNUSUAL_FORMAT;
+        }
     }
 
     /** The fault that a wrong value at this place stands for. Nulls and empty arrays are a serializer's habit, wherever they are. */

@@ -42,4 +42,13 @@ public record Requirement(
     public boolean appliesTo(Revision revision) {
         return revisions.contains(revision);
     }
+
+    /** The same, or it is about a transport that is in use though the revision does not describe it. */
+    public boolean binds(Revision revision, TransportKind over) {
+        return appliesTo(revision) || (transport.equals(over.toString()) && appliesTo(over.describedBy(revision)));
+    }
+
+    public boolean isMust() {
+        return level == Level.MUST;
+    }
 }

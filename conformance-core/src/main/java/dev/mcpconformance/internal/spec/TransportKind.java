@@ -15,4 +15,13 @@ public enum TransportKind {
     public String toString() {
         return name().toLowerCase(Locale.ROOT);
     }
+
+    /** The revision whose text holds for this transport, when a server has agreed on that one over it. */
+    public Revision describedBy(Revision agreed) {
+        return switch (this) {
+            case STDIO -> agreed;
+            case HTTP -> agreed.isBefore(Revision.V2025_03_26) ? Revision.V2025_03_26 : agreed;
+            case SSE -> Revision.V2024_11_05;
+        };
+    }
 }

@@ -133,8 +133,8 @@ public final class Frame {
         return parsed != null;
     }
 
-    public Optional<String> repeatedName() {
-        return Optional.ofNullable(parsed).map(JsonReader.Parsed::repeatedName);
+    public Optional<JsonReader.Repeat> repeatedMember() {
+        return Optional.ofNullable(parsed).map(JsonReader.Parsed::repeat);
     }
 
     public String excerpt() {

@@ -28,8 +28,19 @@ public final class JsonReader {
     private static final int LONGEST_NUMBER = 1000;
     private static final int SMALL_MESSAGE = 16 << 10;
 
-    /** A value, and the first name that its outermost object has twice. The last such member wins, as in JavaScript. */
-    public record Parsed(JsonNode value, @Nullable String repeatedName) {}
+    /** A value, and a name that its outermost object has twice. The last such member wins, as in JavaScript. */
+    public record Parsed(JsonNode value, @Nullable Repeat repeat) {}
+
+    /**
+     * A member that appears twice.
+     *
+     * @param first the value that a parser sees which keeps the first
+     */
+    public record Repeat(String name, JsonNode first, JsonNode last) {
+        public boolean differs() {
+            return !first.equals(last);
+        }
+    }
 
     private final WireLimits limits;
     private final JsonFactory factory;
@@ -85,7 +96,7 @@ public final class JsonReader {
 
     private Parsed readValue(JsonParser parser) throws IOException {
         Deque<JsonNode> open = new ArrayDeque<>();
-        String repeatedName = null;
+        Repeat repeat = null;
         for (int values = 0; ; ) {
             JsonToken token = parser.nextToken();
             if (token == null) {
@@ -98,11 +109,11 @@ public final class JsonReader {
             if (!token.isStructEnd()) {
                 if (open.peek() instanceof ArrayNode array) {
                     array.add(value);
-                } else if (open.peek() instanceof ObjectNode object
-                        && object.replace(parser.currentName(), value) != null
-                        && open.size() == 1
-                        && repeatedName == null) {
-                    repeatedName = parser.currentName();
+                } else if (open.peek() instanceof ObjectNode object) {
+                    JsonNode earlier = object.replace(parser.currentName(), value);
+                    if (earlier != null && open.size() == 1 && (repeat == null || !repeat.differs())) {
+                        repeat = new Repeat(parser.currentName(), earlier, value);
+                    }
                 }
                 if (token.isStructStart()) {
                     open.push(value);
@@ -110,7 +121,7 @@ public final class JsonReader {
                 enforceLimits(++values, open.size());
             }
             if (open.isEmpty()) {
-                return new Parsed(value, repeatedName);
+                return new Parsed(value, repeat);
             }
         }
     }

@@ -46,9 +46,13 @@ public record Message(Frame frame, JsonNode json) {
         return isError() && error().path("code").asInt() == code;
     }
 
-    /** A result that does not report a failed tool call. */
+    /** A result that neither reports a failed tool call nor asks for more. */
     public boolean isSuccess() {
-        return !isError() && json.has("result") && !result().path("isError").asBoolean();
+        return !isError() && json.has("result") && !result().path("isError").asBoolean() && !asksForInput();
+    }
+
+    public boolean asksForInput() {
+        return "input_required".equals(result().path("resultType").textValue());
     }
 
     /** The result or the error, whichever it has. */

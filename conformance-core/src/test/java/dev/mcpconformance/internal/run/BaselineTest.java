@@ -7,6 +7,7 @@ import dev.mcpconformance.CheckResult;
 import dev.mcpconformance.ConformanceOptions;
 import dev.mcpconformance.RunResults;
 import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.result.Reach;
 import dev.mcpconformance.internal.result.Result;
 import dev.mcpconformance.internal.result.RunResult;
 import dev.mcpconformance.internal.spec.Revision;
@@ -18,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -241,6 +243,9 @@ class BaselineTest {
                 "",
                 List.of(),
                 "",
-                Duration.ZERO);
+                Duration.ZERO,
+                Optional.empty(),
+                false,
+                new Reach(true, Set.of(), Set.of()));
     }
 }
