@@ -12,12 +12,14 @@ public final class RecordingWriter implements AutoCloseable {
     /**
      * What is kept out of a recording.
      *
-     * @param secrets each is replaced by as many asterisks
+     * @param secrets each is replaced by a filler of the same length
      */
     public record Omissions(List<String> secrets, int messageBytes) {}
 
     private final RecordingFile file;
-    private final Omissions omissions;
+    private final Header header;
+    private final Blanks blanks;
+    private final int messageBytes;
     private final Consumer<String> complaints;
     private final Consumer<Entry> listener;
     private final long start = System.nanoTime();
@@ -27,9 +29,15 @@ public final class RecordingWriter implements AutoCloseable {
     private boolean hasGap;
 
     private RecordingWriter(
-            RecordingFile file, Omissions omissions, Consumer<String> complaints, Consumer<Entry> listener) {
+            RecordingFile file,
+            Header header,
+            Omissions omissions,
+            Consumer<String> complaints,
+            Consumer<Entry> listener) {
         this.file = file;
-        this.omissions = omissions;
+        this.header = header;
+        this.blanks = Blanks.NONE.with(omissions.secrets().stream());
+        this.messageBytes = omissions.messageBytes();
         this.complaints = complaints;
         this.listener = listener;
     }
@@ -43,7 +51,8 @@ public final class RecordingWriter implements AutoCloseable {
      */
     public static RecordingWriter start(
             Path path, Header header, Omissions omissions, Consumer<String> complaints, Consumer<Entry> listener) {
-        RecordingWriter recorder = new RecordingWriter(RecordingFile.create(path), omissions, complaints, listener);
+        RecordingWriter recorder =
+                new RecordingWriter(RecordingFile.create(path), header, omissions, complaints, listener);
         recorder.write(Encoder.line(header));
         return recorder;
     }
@@ -58,7 +67,15 @@ public final class RecordingWriter implements AutoCloseable {
     }
 
     public Track newConnection() {
-        return new Track(this, omissions, connections.incrementAndGet(), 0);
+        return new Track(this, blanks, connections.incrementAndGet(), 0);
+    }
+
+    boolean isOfARun() {
+        return header.isOfARun();
+    }
+
+    int messageBytes() {
+        return messageBytes;
     }
 
     long nextExchange() {

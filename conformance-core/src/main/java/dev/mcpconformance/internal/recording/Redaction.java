@@ -17,7 +17,8 @@ public final class Redaction {
     private static final Pattern HARMLESS = Pattern.compile(
             "(?i)accept(-.+)?|access-control-.+|allow|cache-control|connection|content-.+|date|host|keep-alive|last-event-id"
                     + "|mcp-(method|name|param-.+|protocol-version)|origin|retry-after|server|traceparent|transfer-encoding|user-agent|vary|www-authenticate|x-accel-buffering");
-    private static final Pattern CREDENTIAL = Pattern.compile("(?i).*(auth|cookie|key|secret|token).*");
+    private static final Pattern CREDENTIAL = Pattern.compile("(?i).*(auth|key|secret|token).*");
+    private static final Pattern COOKIE_SEPARATOR = Pattern.compile(";");
     private static final Pattern QUERY_VALUE = Pattern.compile("(?<=[?&])([^=&]*)=([^&]*)");
     private static final Pattern ORIGIN = Pattern.compile("^\\w+://[^/]*");
 
@@ -26,9 +27,9 @@ public final class Redaction {
 
     private Redaction() {}
 
-    static Headers headers(Headers headers) {
+    static Headers headers(Headers headers, Blanks blanks) {
         return new Headers(headers.fields().stream()
-                .map(field -> new Headers.Field(field.name(), value(field)))
+                .map(field -> new Headers.Field(field.name(), blanks.applyTo(value(field))))
                 .toList());
     }
 
@@ -49,7 +50,25 @@ public final class Redaction {
         return headers.fields().stream()
                 .filter(field -> CREDENTIAL.matcher(field.name()).matches()
                         && value(field).equals(MASK))
-                .map(field -> field.value().replaceFirst("^[A-Za-z]+ +", ""));
+                .map(field -> field.value().replaceFirst("^[A-Za-z]+ +", ""))
+                .filter(value -> value.length() >= Blanks.SHORTEST_IN_A_MESSAGE);
+    }
+
+    /** The values of the cookies that are sent or set, if they could be a session's key. */
+    public static Stream<String> cookies(Headers headers) {
+        return headers.fields().stream()
+                .filter(field -> field.name().equalsIgnoreCase("Cookie") || setsCookie(field))
+                // What follows a cookie that is set are its attributes.
+                .flatMap(field ->
+                        COOKIE_SEPARATOR.splitAsStream(field.value()).limit(setsCookie(field) ? 1 : Long.MAX_VALUE))
+                .map(cookie -> cookie.substring(cookie.indexOf('=') + 1)
+                        .replace("\"", "")
+                        .strip())
+                .filter(value -> SecretSigns.looksLikeAKey(value) || value.length() >= SHORTEST_RANDOM_VALUE);
+    }
+
+    private static boolean setsCookie(Headers.Field field) {
+        return field.name().equalsIgnoreCase("Set-Cookie");
     }
 
     /** The path and the query. A session of HTTP+SSE is known by its query, so different ones stay different. */

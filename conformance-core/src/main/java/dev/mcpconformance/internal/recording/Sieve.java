@@ -1,54 +1,34 @@
 package dev.mcpconformance.internal.recording;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 
 /** Keeps secrets and oversized messages out of one stream's entries, wherever its reads happen to end. */
 final class Sieve {
     private static final int LARGEST_ENTRY = 64 << 10;
 
-    /** A shorter value would be found by chance, and masking it could damage an id or the JSON around it. */
-    private static final int SHORTEST_SECRET = 8;
-
     private final Source from;
     private final int messageBytes;
+    private final Supplier<Blanks> blanks;
+    private final SecretArguments arguments;
     private final Consumer<Fact> facts;
 
-    /** As Latin-1, like all text here, in which a character is a byte. */
-    private final List<String> secrets;
-
+    /** What may be the start of a secret. It is Latin-1, like all text here, in which a character is a byte. */
     private String held = "";
+
+    /** The same bytes, as far as they are masked already. */
+    private String heldMasked = "";
+
     private long lineLength;
 
-    Sieve(Source from, RecordingWriter.Omissions omissions, Consumer<Fact> facts) {
+    Sieve(Source from, int messageBytes, Supplier<Blanks> blanks, SecretArguments arguments, Consumer<Fact> facts) {
         this.from = from;
-        this.messageBytes = from == Source.STDERR ? Integer.MAX_VALUE : omissions.messageBytes();
+        this.messageBytes = from == Source.STDERR ? Integer.MAX_VALUE : messageBytes;
+        this.blanks = blanks;
+        this.arguments = arguments;
         this.facts = facts;
-        this.secrets = maskable(omissions)
-                .map(secret -> new String(secret.getBytes(UTF_8), ISO_8859_1))
-                .toList();
-    }
-
-    private static Stream<String> maskable(RecordingWriter.Omissions omissions) {
-        return omissions.secrets().stream()
-                .filter(secret -> secret.length() >= SHORTEST_SECRET && !secret.contains("\n"));
-    }
-
-    /** Masks a whole text as a stream would be. */
-    static String mask(String text, RecordingWriter.Omissions omissions) {
-        return mask(text, maskable(omissions).toList());
-    }
-
-    private static String mask(String text, List<String> secrets) {
-        String masked = text;
-        for (String secret : secrets) {
-            masked = masked.replace(secret, "*".repeat(secret.length()));
-        }
-        return masked;
     }
 
     void accept(byte[] bytes, int length) {
@@ -59,7 +39,8 @@ final class Sieve {
                 lineLength = 0;
             } else if (lineLength++ == messageBytes) {
                 pass(bytes, kept, at);
-                held = "";
+                hold("", "");
+                arguments.startMessage();
                 facts.accept(new Fact.Gap(
                         from,
                         "the " + Encoder.word(from) + " sent a message of more than " + messageBytes
@@ -72,27 +53,28 @@ final class Sieve {
     }
 
     private void pass(byte[] bytes, int start, int end) {
-        String text = mask(held + new String(bytes, start, end - start, ISO_8859_1), secrets);
-        int undecided = startOfPossibleSecret(text);
-        held = text.substring(undecided);
-        emit(text.substring(0, undecided));
-    }
-
-    private int startOfPossibleSecret(String text) {
-        int start = text.length();
-        for (String secret : secrets) {
-            for (int at = Math.max(0, text.length() - secret.length() + 1); at < start; at++) {
-                if (secret.regionMatches(0, text, at, text.length() - at)) {
-                    start = at;
-                }
-            }
+        String fresh = new String(bytes, start, end - start, ISO_8859_1);
+        String text = held + fresh;
+        char[] masked = (heldMasked + fresh).toCharArray();
+        if (from == Source.CLIENT) {
+            arguments.mask(masked, held.length());
         }
-        return start;
+        // Nothing on stderr is judged, so a short secret can be masked there too.
+        blanks.get().fill(text, masked, from == Source.STDERR ? 1 : Blanks.SHORTEST_IN_A_MESSAGE);
+        int undecided = blanks.get().startOfPossibleSecret(text);
+        hold(text.substring(undecided), new String(masked, undecided, masked.length - undecided));
+        emit(new String(masked, 0, undecided));
     }
 
+    private void hold(String text, String masked) {
+        held = text;
+        heldMasked = masked;
+    }
+
+    /** A stream that ends far into a secret has cut it short. */
     void flush() {
-        emit(held);
-        held = "";
+        emit(held.length() < Blanks.SHORTEST_IN_A_MESSAGE ? heldMasked : "*".repeat(held.length()));
+        hold("", "");
     }
 
     private void emit(String text) {
