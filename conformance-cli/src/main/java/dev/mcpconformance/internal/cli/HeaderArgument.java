@@ -8,7 +8,6 @@ import java.util.regex.Pattern;
 record HeaderArgument(String name, String value) {
     static final String FLAG = "--header";
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{([A-Za-z_]\\w*)}");
-    private static final Pattern ONLY_VARIABLES = Pattern.compile("(?i)((bearer|basic|token)\\s+)?(" + VARIABLE + ")+");
 
     /** No message repeats the argument, which may hold a credential. */
     static HeaderArgument parse(String typed) {
@@ -31,10 +30,5 @@ record HeaderArgument(String name, String value) {
             }
             return Matcher.quoteReplacement(found);
         });
-    }
-
-    /** For a command to run again. A reference to a variable stays, and any other value is masked. */
-    String masked() {
-        return name + ": " + (ONLY_VARIABLES.matcher(value).matches() ? value : "***");
     }
 }

@@ -8,6 +8,7 @@ import dev.mcpconformance.internal.transport.Daemons;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -42,14 +43,15 @@ public final class Main {
     static int execute(Terminal terminal, String... args) {
         PrintWriter out = terminal.out();
         PrintWriter err = terminal.err();
+        Refusals refusals = new Refusals(terminal, List.of(args));
         CommandLine line = commands(terminal, args)
                 .setOut(out)
                 .setErr(err)
                 // A server's command may have an argument such as @scope/package.
                 .setExpandAtFiles(false)
                 .setStopAtPositional(true)
-                .setParameterExceptionHandler(new Refusals(err))
-                .setExecutionExceptionHandler(new Refusals(err));
+                .setParameterExceptionHandler(refusals)
+                .setExecutionExceptionHandler(refusals);
         // Options may follow the name of a recording.
         Optional.ofNullable(line.getSubcommands().get("audit")).ifPresent(audit -> audit.setStopAtPositional(false));
         if (args.length == 0) {

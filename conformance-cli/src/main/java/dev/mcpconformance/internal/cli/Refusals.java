@@ -1,13 +1,16 @@
 package dev.mcpconformance.internal.cli;
 
 import dev.mcpconformance.internal.report.SafeText;
+import dev.mcpconformance.internal.run.Secrets;
 import dev.mcpconformance.internal.spec.Kit;
 import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.util.List;
 import picocli.CommandLine;
 
 /** Gives bad input one line and no stack trace. It is no lambda, because JDK 17 cannot archive one of a picocli type. */
-record Refusals(PrintWriter err)
+record Refusals(Terminal terminal, List<String> arguments)
         implements CommandLine.IParameterExceptionHandler, CommandLine.IExecutionExceptionHandler {
     @Override
     public int handleParseException(CommandLine.ParameterException e, String[] args) {
@@ -15,23 +18,29 @@ record Refusals(PrintWriter err)
         if (e instanceof CommandLine.UnmatchedArgumentException unknown
                 && !unknown.getUnmatched().isEmpty()) {
             String kind = unknown.isUnknownOption() ? "option" : "argument";
-            return refuse(
-                    "Unknown " + kind + " '" + unknown.getUnmatched().get(0).split("=", 2)[0] + "'." + help);
+            return refuse("Unknown " + kind + " '"
+                    + secrets().mask(unknown.getUnmatched().get(0)).split("=", 2)[0] + "'." + help);
         }
-        return refuse(e.getMessage() + "." + help);
+        return refuse(secrets().mask(String.valueOf(e.getMessage())) + "." + help);
     }
 
     @Override
     public int handleExecutionException(Exception e, CommandLine command, CommandLine.ParseResult parsed) {
         if (e instanceof IllegalArgumentException || e instanceof UncheckedIOException) {
-            return refuse(String.valueOf(e.getMessage()));
+            return refuse(secrets().maskKnown(String.valueOf(e.getMessage())));
         }
-        e.printStackTrace(err);
+        StringWriter trace = new StringWriter();
+        e.printStackTrace(new PrintWriter(trace));
+        terminal.err().print(secrets().mask(trace.toString()));
         return refuse("This is a defect of the kit, not of the server. Please report it.");
     }
 
+    private Secrets secrets() {
+        return Secrets.of(terminal.environment(), arguments);
+    }
+
     private int refuse(String message) {
-        err.println(Kit.NAME + ": " + SafeText.of(message));
+        terminal.err().println(Kit.NAME + ": " + SafeText.of(message));
         return Main.WRONG_USAGE;
     }
 }

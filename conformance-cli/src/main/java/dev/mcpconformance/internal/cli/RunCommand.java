@@ -83,7 +83,8 @@ final class RunCommand implements Callable<Integer> {
                 spec,
                 command.isEmpty()
                         ? List.of()
-                        : Stream.concat(Stream.of("--"), command.stream()).toList());
+                        : Stream.concat(Stream.of("--"), RunOptions.disclosure(spec).command(command).stream())
+                                .toList());
         ServerArguments server = new ServerArguments(
                 command,
                 given.matchedOptionValue("--url", null),

@@ -2,11 +2,13 @@ package dev.mcpconformance.internal.cli;
 
 import dev.mcpconformance.internal.result.CheckInfo;
 import dev.mcpconformance.internal.run.Catalogue;
+import dev.mcpconformance.internal.run.Disclosure;
 import dev.mcpconformance.internal.run.Option;
 import dev.mcpconformance.internal.run.Settings;
 import dev.mcpconformance.internal.run.ShellWords;
 import dev.mcpconformance.internal.spec.Kit;
 import dev.mcpconformance.internal.spec.Revision;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -161,7 +163,7 @@ final class RunOptions implements CommandLine.IModelTransformer {
     /**
      * The settings that were given to this command.
      *
-     * @param trailing the words that end the command, after its options
+     * @param trailing the words that end the command, after its options, as an output may show them
      */
     static Settings settings(CommandSpec command, List<String> trailing) {
         Settings.Builder settings = new Settings.Builder();
@@ -171,7 +173,7 @@ final class RunOptions implements CommandLine.IModelTransformer {
             option.ifPresent(known -> set(settings, known, flag));
             if (option.filter(NOT_REPEATED::contains).isEmpty()
                     && !flag.longestName().startsWith("--otlp")) {
-                repeated.addAll(asTyped(flag));
+                repeated.addAll(asTyped(flag, disclosure(command)));
             }
         }
         settings.rerun(narrowing -> {
@@ -198,15 +200,34 @@ final class RunOptions implements CommandLine.IModelTransformer {
         }
     }
 
-    private static List<String> asTyped(OptionSpec flag) {
+    /** For the server that this command names. */
+    static Disclosure disclosure(CommandSpec command) {
+        return Disclosure.in(command.commandLine().getParseResult().matchedOptionValue("--cwd", Path.of("")));
+    }
+
+    private static List<String> asTyped(OptionSpec flag, Disclosure disclosure) {
+        String name = flag.longestName();
         return flag.typeInfo().isBoolean()
-                ? List.of(flag.longestName())
+                ? List.of(name)
                 : flag.originalStringValues().stream()
-                        .flatMap(value -> Stream.of(
-                                flag.longestName(),
-                                flag.longestName().equals(HeaderArgument.FLAG)
-                                        ? HeaderArgument.parse(value).masked()
-                                        : value))
+                        .flatMap(value -> Stream.of(name, shown(name, value, disclosure)))
                         .toList();
+    }
+
+    /** A flag that is not known here is treated like one of the server's, so a new one hides its value by default. */
+    private static String shown(String flag, String value, Disclosure disclosure) {
+        return switch (flag) {
+            case "--config", "--server", "--cwd", "--fault", "--skip" -> value;
+            case "--tool", "--slow-tool" -> Disclosure.tool(value);
+            case "--env" -> {
+                String[] variable = value.split("=", 2);
+                yield variable.length < 2 ? "" : variable[0] + "=" + disclosure.setting(variable[0], variable[1]);
+            }
+            case HeaderArgument.FLAG -> {
+                HeaderArgument header = HeaderArgument.parse(value);
+                yield header.name() + ": " + disclosure.header(header.name(), header.value());
+            }
+            default -> Option.named(flag.substring(2)).isPresent() ? value : disclosure.setting(flag, value);
+        };
     }
 }

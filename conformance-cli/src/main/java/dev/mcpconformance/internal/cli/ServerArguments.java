@@ -1,6 +1,8 @@
 package dev.mcpconformance.internal.cli;
 
 import dev.mcpconformance.internal.config.ConfigFile;
+import dev.mcpconformance.internal.config.ConfiguredServer;
+import dev.mcpconformance.internal.config.ConfiguredTarget;
 import dev.mcpconformance.internal.transport.CommandTarget;
 import dev.mcpconformance.internal.transport.Target;
 import dev.mcpconformance.internal.transport.http.HttpTarget;
@@ -28,15 +30,18 @@ record ServerArguments(
         @Nullable Path directory,
         Map<String, String> inherited) {
     Target target() {
-        Target server = config == null ? typed() : configured(config);
+        return config == null ? withFlags(typed()) : configured(config);
+    }
+
+    private Target withFlags(Target server) {
         if (server instanceof HttpTarget http) {
-            return withFlags(http);
+            return withHeadersAndCommand(http);
         }
         if (!headers.isEmpty()) {
             throw new IllegalArgumentException(
                     "--header needs --url. A server over stdio takes its credentials from --env.");
         }
-        return withFlags((CommandTarget) server);
+        return withEnvironmentAndDirectory((CommandTarget) server);
     }
 
     private Target typed() {
@@ -58,10 +63,11 @@ record ServerArguments(
         variables.putAll(addedEnvironment());
         List<String> overridden = new ArrayList<>(addedEnvironment().keySet());
         headers.forEach(header -> overridden.add(HeaderArgument.parse(header).name()));
-        return ConfigFile.read(file).server(serverName, variables).target(overridden);
+        ConfiguredServer server = ConfigFile.read(file).server(serverName, variables);
+        return new ConfiguredTarget(withFlags(server.target(overridden)), server.entry());
     }
 
-    private HttpTarget withFlags(HttpTarget server) {
+    private HttpTarget withHeadersAndCommand(HttpTarget server) {
         HttpTarget target = server;
         for (HeaderArgument header : headers.stream().map(HeaderArgument::parse).toList()) {
             target = target.withHeader(header.name(), header.expanded(inherited));
@@ -70,10 +76,10 @@ record ServerArguments(
             throw new IllegalArgumentException(
                     "--env and --cwd are for a server that the kit starts. Give its command after --.");
         }
-        return command.isEmpty() ? target : target.startedBy(withFlags(CommandTarget.of(command)));
+        return command.isEmpty() ? target : target.startedBy(withEnvironmentAndDirectory(CommandTarget.of(command)));
     }
 
-    private CommandTarget withFlags(CommandTarget server) {
+    private CommandTarget withEnvironmentAndDirectory(CommandTarget server) {
         CommandTarget target = server;
         for (Map.Entry<String, String> variable : addedEnvironment().entrySet()) {
             target = target.withEnvironment(variable.getKey(), variable.getValue());

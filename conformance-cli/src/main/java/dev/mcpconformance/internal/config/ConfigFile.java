@@ -87,7 +87,6 @@ public record ConfigFile(Path path, Map<String, JsonNode> servers) {
             throw new IllegalArgumentException(
                     path + " has no server named '" + name + "'. Choose from: " + names + ".");
         }
-        return new ConfiguredServer(
-                path + ", server '" + chosen + "'", entry, new Variables(Workspace.of(path), environment));
+        return new ConfiguredServer(path, chosen, entry, new Variables(Workspace.of(path), environment));
     }
 }

@@ -2,6 +2,7 @@ package dev.mcpconformance.internal.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcpconformance.internal.transport.CommandTarget;
+import dev.mcpconformance.internal.transport.ConfigEntry;
 import dev.mcpconformance.internal.transport.Target;
 import dev.mcpconformance.internal.transport.http.HttpTarget;
 import java.nio.file.Path;
@@ -10,15 +11,18 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** One server of a config file. */
 public final class ConfiguredServer {
-    private final String place;
+    private final Path file;
+    private final String serverName;
     private final JsonNode entry;
     private final Variables variables;
 
-    ConfiguredServer(String place, JsonNode entry, Variables variables) {
-        this.place = place;
+    ConfiguredServer(Path file, String serverName, JsonNode entry, Variables variables) {
+        this.file = file;
+        this.serverName = serverName;
         this.entry = entry;
         this.variables = variables;
     }
@@ -35,8 +39,19 @@ public final class ConfiguredServer {
             }
             return entry.hasNonNull("url") ? overHttp(overridden) : process(overridden);
         } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(place + ": " + e.getMessage(), e);
+            throw new IllegalArgumentException(file + ", server '" + serverName + "': " + e.getMessage(), e);
         }
+    }
+
+    /** What outputs need to know of the entry. Ask only once {@link #target} has accepted it. */
+    public ConfigEntry entry() {
+        return new ConfigEntry(
+                file,
+                serverName,
+                entry.hasNonNull("command") && entry.hasNonNull("envFile")
+                        ? Optional.of(path("envFile"))
+                        : Optional.empty(),
+                variables.valuesIn(entry.toString()));
     }
 
     private HttpTarget overHttp(Collection<String> overridden) {
@@ -51,7 +66,8 @@ public final class ConfiguredServer {
     }
 
     private CommandTarget process(Collection<String> overridden) {
-        CommandTarget target = CommandTarget.of(command());
+        CommandTarget target = CommandTarget.of(command())
+                .describedAs(List.of(entry.path("command").asText()));
         for (Map.Entry<String, String> variable : environment(overridden).entrySet()) {
             target = target.withEnvironment(variable.getKey(), variable.getValue());
         }

@@ -1,7 +1,9 @@
 package dev.mcpconformance.internal.config;
 
 import java.io.File;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -19,6 +21,18 @@ record Variables(Workspace workspace, Map<String, String> environment) {
         return REFERENCE
                 .matcher(text)
                 .replaceAll(reference -> Matcher.quoteReplacement(valueOf(reference.group(1), otherWay)));
+    }
+
+    /** The values of the environment variables that this text refers to, as far as they are set. */
+    List<String> valuesIn(String text) {
+        return REFERENCE
+                .matcher(text)
+                .results()
+                .map(reference -> OF_ENVIRONMENT.matcher(reference.group(1)))
+                .filter(Matcher::matches)
+                .map(variable -> environment.get(variable.group("name")))
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     private String valueOf(String reference, String otherWay) {

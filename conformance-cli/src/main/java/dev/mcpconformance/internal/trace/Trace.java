@@ -6,6 +6,7 @@ import dev.mcpconformance.internal.probe.Limits;
 import dev.mcpconformance.internal.recording.Header;
 import dev.mcpconformance.internal.recording.RecordingWriter;
 import dev.mcpconformance.internal.report.WholeFile;
+import dev.mcpconformance.internal.run.Disclosure;
 import dev.mcpconformance.internal.run.Secrets;
 import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.transport.CommandTarget;
@@ -69,7 +70,11 @@ public record Trace(Path out, Optional<Path> log, PrintWriter err, Limits limits
         try (Proxy proxy = Proxy.listen(new Upstream(target, limits.timeout()), port);
                 Session session = start(target, TransportKind.HTTP)) {
             Signals.handle(Signals.ENDING, name -> proxy.stopListening());
-            session.live().announce("Point the client at " + proxy.address() + " and end this with Ctrl-C.");
+            String address = Disclosure.in(Path.of("")).setting("", proxy.address());
+            session.live()
+                    .announce("Point the client at " + address
+                            + (address.equals(proxy.address()) ? "" : ", with the values of --url filled in,")
+                            + " and end this with Ctrl-C.");
             proxy.serve(session.recording());
         }
         return 0;
@@ -77,12 +82,8 @@ public record Trace(Path out, Optional<Path> log, PrintWriter err, Limits limits
 
     private Session start(Target target, TransportKind transport) {
         Secrets secrets = Secrets.of(target);
-        Header header = new Header(
-                Instant.now(),
-                transport,
-                secrets.describe(target),
-                limits.timeout(),
-                Optional.empty());
+        Header header =
+                new Header(Instant.now(), transport, secrets.describe(target), limits.timeout(), Optional.empty());
         LiveView live = new LiveView(header, log.map(this::append).orElse(err), err, secrets::mask);
         RecordingWriter recording = RecordingWriter.start(
                 out,
@@ -116,7 +117,7 @@ public record Trace(Path out, Optional<Path> log, PrintWriter err, Limits limits
             if (Files.isRegularFile(recording)) {
                 recording.toFile().deleteOnExit();
             }
-            throw new UncheckedIOException(e.getMessage(), e);
+            throw new UncheckedIOException(Secrets.of(target).mask(String.valueOf(e.getMessage())), e);
         }
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.mcpconformance.fixtures.reference.ReferenceServer;
 import dev.mcpconformance.fixtures.reference.http.HttpServer;
 import dev.mcpconformance.fixtures.reference.http.TokenGate;
+import dev.mcpconformance.internal.run.Disclosure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,7 +67,8 @@ class HttpCommandTest {
         HeaderArgument header = HeaderArgument.parse("Authorization:Bearer ${TOKEN}");
 
         assertThat(header.expanded(Map.of("TOKEN", "a$1\n"))).isEqualTo("Bearer a$1");
-        assertThat(header.masked()).isEqualTo("Authorization: Bearer ${TOKEN}");
+        assertThat(Disclosure.in(Path.of("")).header(header.name(), header.value()))
+                .isEqualTo("Bearer ${TOKEN}");
     }
 
     @Test

@@ -76,6 +76,7 @@ final class Recorder implements Observer {
 
     @Override
     public void received(Frame frame) {
+        frame.carrier().ifPresent(response -> secrets.addCookies(response.headers()));
         show("received", frame);
     }
 
@@ -96,6 +97,7 @@ final class Recorder implements Observer {
 
     @Override
     public void finished(HttpExchange http) {
+        http.response().ifPresent(response -> secrets.addCookies(response.headers()));
         if (progress.wantsFrames()) {
             String response = http.response().map(Excerpts::of).orElse("no response");
             progress.frame(Evidence.of("http", secrets.mask(Excerpts.of(http.request()) + " -> " + response)));

@@ -1,137 +1,136 @@
 package dev.mcpconformance.internal.run;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.mcpconformance.internal.recording.Redaction;
+import dev.mcpconformance.internal.recording.SecretSigns;
+import dev.mcpconformance.internal.recording.Spellings;
+import dev.mcpconformance.internal.transport.CommandTarget;
 import dev.mcpconformance.internal.transport.Target;
-import dev.mcpconformance.internal.wire.Json;
-import java.net.URLEncoder;
-import java.util.ArrayList;
-import java.util.Comparator;
+import dev.mcpconformance.internal.wire.Headers;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** Masks credentials in text, also where they were escaped or cut short. */
+/** Keeps a run's secrets out of its outputs. {@link Disclosure} decides what is shown, and this masks the rest elsewhere. */
 public final class Secrets {
-    private static final String MASK = "***";
-    private static final int SHORTEST = 4;
-    private static final Pattern SECRET_NAME = Pattern.compile(
-            "(?i)secret|token|passw|passphrase|credential|authorization|cookie|bearer|private|keys?(?![a-z])|(?<![a-z])(auth|pass|pat|dsn|jwt|sig|signature)(?![a-z])|[_-]pwd?$");
-    /** Masking these wherever they occur would garble the frames and hide nothing. */
-    private static final Pattern TOO_COMMON = Pattern.compile("(?i)true|false|null|none|\\d{1,5}");
+    static final String MASK = "***";
 
-    private static final Pattern URL_CREDENTIALS = Pattern.compile(
-            "(?<=://|:\\\\/\\\\/)(?:[^\\s/\"']{1,500}(?=@)|[^\\s/\"':@]{0,100}:[^\\s/\"'@]{1,400}(?=…))");
-    private static final Pattern ASSIGNMENT =
-            Pattern.compile("(?<![\\w-])([\\w-]{1,80})=(?!\\*\\*\\*)([^\\s&\"'\\\\{][^\\s&\"'\\\\]*)");
+    /** A server may set a new cookie with every response, and each one slows the masking. */
+    private static final int MOST_COOKIES = 1000;
 
-    /** Longest first, since one may hold another. */
+    private final List<String> known;
+    private final List<String> suspected;
     private final List<String> forms;
+    private final Set<String> cookies = ConcurrentHashMap.newKeySet();
 
-    private Secrets(Stream<String> values) {
-        this.forms = values.flatMap(Secrets::forms)
-                .filter(form ->
-                        form.length() >= SHORTEST && !TOO_COMMON.matcher(form).matches())
+    private Secrets(SecretValues values) {
+        this.known = inText(values.known());
+        this.suspected = inText(values.suspected());
+        this.forms = maskable(Stream.of(values.known(), values.suspected(), values.phrases())
+                        .flatMap(all -> all))
+                .flatMap(Spellings::of)
                 .distinct()
-                .sorted(Comparator.comparing(String::length).reversed())
                 .toList();
     }
 
-    /** The values of variables and of flags whose names look secret. */
+    /** For a command that is not a server's, such as the kit's own. */
     public static Secrets of(Map<String, String> environment, List<String> command) {
-        return of(environment, command, List.of());
-    }
-
-    /** The same, and values that are known to be credentials. */
-    public static Secrets of(Map<String, String> environment, List<String> command, List<String> credentials) {
-        List<String> values = new ArrayList<>(credentials);
-        environment.forEach((name, value) -> {
-            if (looksSecret(name)) {
-                values.add(value);
-            }
-        });
-        for (int at = 0; at < command.size(); at++) {
-            String[] parts = command.get(at).split("=", 2);
-            if (parts.length == 2 && parts[0].matches("[\\w-]+") && looksSecret(parts[0])) {
-                values.add(parts[1]);
-            } else if (parts[0].startsWith("-")
-                    && looksSecret(parts[0])
-                    && at + 1 < command.size()
-                    && !command.get(at + 1).startsWith("--")) {
-                values.add(command.get(at + 1));
-            } else if (command.get(at).matches("[\\w-]+: .+")
-                    && looksSecret(command.get(at).split(":", 2)[0])) {
-                values.add(command.get(at).split(": ", 2)[1]);
-            }
-        }
-        return new Secrets(values.stream());
+        SecretValues values = inherited(environment);
+        new Disclosure(Path.of("").toAbsolutePath(), values).command(command);
+        return new Secrets(values);
     }
 
     public static Secrets of(Target target) {
-        return of(target.environment(), target.description(), target.credentials());
+        return new Secrets(valuesOf(target));
     }
 
     static Secrets of(Target target, Settings settings) {
-        return of(target);
+        SecretValues values = valuesOf(target);
+        Stream.concat(settings.tools().named().stream(), settings.tools().slow().stream())
+                .flatMap(tool -> tool.arguments().stream())
+                .forEach(values::search);
+        return new Secrets(values);
     }
 
-    /** The server's command or address, as outputs show it. */
+    private static SecretValues valuesOf(Target target) {
+        SecretValues values = inherited(target.environment());
+        target.credentials().forEach(values::addNamed);
+        // What an output would hide is masked wherever else it shows, since a server may print its arguments.
+        Disclosure disclosure = new Disclosure(directoryOf(target), values);
+        disclosure.command(target.description());
+        target.process().ifPresent(process -> {
+            disclosure.command(process.command());
+            process.addedEnvironment().forEach(disclosure::setting);
+        });
+        target.configEntry().ifPresent(entry -> entry.expanded().forEach(disclosure::expanded));
+        return values;
+    }
+
+    private static SecretValues inherited(Map<String, String> environment) {
+        SecretValues values = new SecretValues();
+        environment.forEach((name, value) -> {
+            if (SecretSigns.isSecretName(name) && !name.equals("PWD")) {
+                values.addNamed(value);
+            } else {
+                values.search(value);
+            }
+        });
+        return values;
+    }
+
+    private static Path directoryOf(Target target) {
+        return target.process().map(CommandTarget::workingDirectory).orElse(Path.of(""));
+    }
+
+    private static Stream<String> maskable(Stream<String> values) {
+        return values.filter(value -> value.length() >= Occurrences.SHORTEST && !CommonWords.includes(value));
+    }
+
+    private static List<String> inText(Stream<String> values) {
+        return maskable(values)
+                .flatMap(value -> Stream.concat(Spellings.of(value), Spellings.inBase64(value)))
+                .distinct()
+                .toList();
+    }
+
+    /** The server, as outputs show it: its command or address, or its place in a config file. */
     public String describe(Target target) {
-        return mask(ShellWords.join(target.description()));
+        return mask(target.configEntry()
+                .map(entry -> entry.file() + ", server '" + entry.name() + "'")
+                .orElseGet(
+                        () -> ShellWords.join(Disclosure.in(directoryOf(target)).command(target.description()))));
     }
 
-    /** Each secret in each way that it may be written, longest first. */
+    /** Each secret in each way that it may be written, for a recording. */
     public List<String> forms() {
         return forms;
     }
 
-    private static boolean looksSecret(String name) {
-        return SECRET_NAME.matcher(name).find();
-    }
-
-    private static Stream<String> forms(String value) {
-        String once = jsonEscaped(value);
-        String bareToken = value.replaceFirst("(?i)^(bearer|basic)\\s+", "");
-        return Stream.concat(
-                Stream.of(
-                        value,
-                        bareToken,
-                        once,
-                        once.replace("/", "\\/"),
-                        jsonEscaped(once),
-                        URLEncoder.encode(value, UTF_8),
-                        ShellWords.escape(value)),
-                value.lines().map(String::strip));
-    }
-
-    private static String jsonEscaped(String text) {
-        String quoted = Json.quote(text);
-        return quoted.substring(1, quoted.length() - 1);
+    /** From now on, also masks the cookies that these headers set. */
+    void addCookies(Headers headers) {
+        if (cookies.size() < MOST_COOKIES) {
+            Redaction.cookies(headers).flatMap(Spellings::of).forEach(cookies::add);
+        }
     }
 
     public String mask(String text) {
-        String masked = text;
-        for (String form : forms) {
-            masked = maskCutShort(masked.replace(form, MASK), form);
-        }
-        masked = URL_CREDENTIALS.matcher(masked).replaceAll(MASK);
-        return ASSIGNMENT
-                .matcher(masked)
-                .replaceAll(found -> Matcher.quoteReplacement(
-                        looksSecret(found.group(1)) ? found.group(1) + "=" + MASK : found.group()));
+        return new Occurrences(text)
+                .of(known)
+                .of(suspected)
+                .of(cookies)
+                .inTellingPlaces()
+                .masked();
     }
 
-    /** An excerpt ends with an ellipsis, which may fall inside a secret. */
-    private static String maskCutShort(String text, String form) {
-        String start = form.substring(0, SHORTEST);
-        for (int at = text.indexOf(start); at >= 0; at = text.indexOf(start, at + 1)) {
-            int cut = text.indexOf('…', at);
-            if (cut > 0 && form.startsWith(text.substring(at, cut))) {
-                return text.substring(0, at) + MASK + maskCutShort(text.substring(cut), form);
-            }
-        }
-        return text;
+    /** Masks no value on suspicion alone, so that a baseline's entry still matches after the server's command has changed. */
+    public String maskSubject(String subject) {
+        return new Occurrences(subject).of(known).inTellingPlaces().masked();
+    }
+
+    /** For a refusal in the kit's own words, which has to quote the value that it refuses. */
+    public String maskKnown(String message) {
+        return new Occurrences(message).of(known).masked();
     }
 }

@@ -17,7 +17,7 @@ public final class ShellWords {
     }
 
     /** The word as it stands between single quotes. */
-    static String escape(String word) {
+    private static String escape(String word) {
         return word.replace("'", "'\\''");
     }
 }

@@ -9,6 +9,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +42,8 @@ public record CommandTarget(
 
     public CommandTarget withEnvironment(String name, String value) {
         if (name.isEmpty() || name.contains("=")) {
-            throw new IllegalArgumentException("'" + name + "' is not the name of an environment variable");
+            throw new IllegalArgumentException(
+                    "'" + name.replaceFirst("(?s)=.*", "=…") + "' is not the name of an environment variable");
         }
         Map<String, String> added = new LinkedHashMap<>(addedEnvironment);
         added.put(name, value);
@@ -49,6 +52,21 @@ public record CommandTarget(
 
     public CommandTarget withDirectory(Path directory) {
         return new CommandTarget(command, addedEnvironment, directory, description);
+    }
+
+    /** The same process under other words, such as those of a config file before its variables were expanded. */
+    public CommandTarget describedAs(List<String> words) {
+        return new CommandTarget(command, addedEnvironment, directory, List.copyOf(words));
+    }
+
+    /** What the relative paths in its command start from. */
+    public Path workingDirectory() {
+        return Objects.requireNonNullElse(directory, Path.of("")).toAbsolutePath();
+    }
+
+    @Override
+    public Optional<CommandTarget> process() {
+        return Optional.of(this);
     }
 
     @Override

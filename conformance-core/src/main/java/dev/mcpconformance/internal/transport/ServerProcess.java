@@ -58,7 +58,7 @@ final class ServerProcess implements LineTransport.Peer {
         try {
             return starter.start(builder);
         } catch (IOException e) {
-            throw new IOException(explain(target.command().get(0), e), e);
+            throw new IOException(explain(target.description().get(0), e), e);
         }
     }
 

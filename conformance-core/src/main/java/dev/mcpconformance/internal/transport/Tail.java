@@ -43,6 +43,6 @@ public final class Tail {
         String text = ordered.toString(UTF_8);
         // The first line has lost its start, and half a secret could not be masked.
         int firstBreak = text.stripTrailing().indexOf('\n');
-        return text.substring(firstBreak + 1);
+        return firstBreak >= 0 ? text.substring(firstBreak + 1) : text.replaceFirst("^[^\\s\"]*", "…");
     }
 }

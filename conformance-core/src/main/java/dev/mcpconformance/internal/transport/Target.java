@@ -2,6 +2,7 @@ package dev.mcpconformance.internal.transport;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A server to test: how to reach it, and how to name it. */
 public interface Target {
@@ -17,5 +18,15 @@ public interface Target {
     /** Further values to mask, whatever they are called. */
     default List<String> credentials() {
         return List.of();
+    }
+
+    /** The process that the kit starts, if it starts one. */
+    default Optional<CommandTarget> process() {
+        return Optional.empty();
+    }
+
+    /** Where the server is written down, if it is from a config file. */
+    default Optional<ConfigEntry> configEntry() {
+        return Optional.empty();
     }
 }

@@ -96,6 +96,11 @@ public record HttpTarget(
     }
 
     @Override
+    public Optional<CommandTarget> process() {
+        return Optional.ofNullable(command);
+    }
+
+    @Override
     public Map<String, String> environment() {
         return command == null ? System.getenv() : command.environment();
     }
