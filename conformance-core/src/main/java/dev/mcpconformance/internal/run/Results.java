@@ -121,7 +121,7 @@ public final class Results {
                 transport.get().toString(),
                 settings.strict() && finding.verdict() == Verdict.WARN ? Verdict.FAIL : finding.verdict(),
                 outcome.check().source().isEmpty() ? "" : level(finding.verdict(), requirements),
-                subject == null ? null : secrets.mask(subject),
+                subject == null ? null : secrets.maskSubject(subject),
                 requirements,
                 secrets.mask(finding.cause()),
                 evidence.stream()
