@@ -83,6 +83,18 @@ class ConfigOptionTest {
     }
 
     @Test
+    void serverIsNamedByItsEntryAndNoVariableIsExpanded() throws IOException {
+        Path config = write(Map.of("weather", Map.of("command", "${TOOLS}/weather")));
+        Path json = folder.resolve("report.json");
+
+        Invocation run = Invocation.on(
+                false, Map.of("TOOLS", "/opt/acme"), "run", "--config", config.toString(), "--json", json.toString());
+
+        assertThat(run.err()).contains("Cannot start '${TOOLS}/weather'");
+        assertThat(json).content().contains(config + ", server 'weather'").doesNotContain("acme");
+    }
+
+    @Test
     void wrongUsageIsNamed() throws IOException {
         String config = write(Map.of("weather", Map.of("command", "node"))).toString();
 

@@ -134,12 +134,12 @@ public final class Disclosure {
                 + url.parameters().stream().map(this::parameter).collect(Collectors.joining());
     }
 
-    private static String userInfo(UrlParts url) {
+    private String userInfo(UrlParts url) {
         if (url.userInfo().isEmpty()) {
             return "";
         }
         boolean holdsNoValue = Harmless.isWordOrNumber(url.user()) && Harmless.isReference(url.password());
-        return (holdsNoValue ? url.userInfo() : Secrets.MASK) + "@";
+        return (holdsNoValue ? url.userInfo() : suspect(url.userInfo())) + "@";
     }
 
     private String host(String host) {

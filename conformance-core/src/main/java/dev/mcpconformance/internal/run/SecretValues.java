@@ -99,6 +99,8 @@ final class SecretValues {
     /** Adds the secrets inside a text that is not itself one. */
     void search(String text) {
         json(text).ifPresentOrElse(this::search, () -> {
+            // A whole value may have a space or a quote in its password, which would end a URL within a text.
+            UrlParts.of(text).ifPresent(this::search);
             URL.matcher(text).results().forEach(url -> UrlParts.of(url.group()).ifPresent(this::search));
             for (Matcher name = NAME.matcher(text); name.find(); ) {
                 if (SecretSigns.isSecretMember(name.group(1))) {
