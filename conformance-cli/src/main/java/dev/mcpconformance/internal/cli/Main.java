@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.mcpconformance.internal.run.Catalogue;
 import dev.mcpconformance.internal.spec.Kit;
 import dev.mcpconformance.internal.transport.Daemons;
+import dev.mcpconformance.internal.transport.NativeText;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
@@ -57,6 +58,13 @@ public final class Main {
         if (args.length == 0) {
             line.usage(err);
             return WRONG_USAGE;
+        }
+        try {
+            for (int at = 0; at < args.length; at++) {
+                NativeText.requireRead(args[at], "Argument " + (at + 1));
+            }
+        } catch (IllegalArgumentException e) {
+            return refusals.refuse(String.valueOf(e.getMessage()));
         }
         int status = line.execute(args);
         out.flush();

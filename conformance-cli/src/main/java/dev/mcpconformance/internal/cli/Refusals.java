@@ -39,7 +39,7 @@ record Refusals(Terminal terminal, List<String> arguments)
         return Secrets.of(terminal.environment(), arguments);
     }
 
-    private int refuse(String message) {
+    int refuse(String message) {
         terminal.err().println(Kit.NAME + ": " + SafeText.of(message));
         return Main.WRONG_USAGE;
     }

@@ -1,5 +1,6 @@
 package dev.mcpconformance.internal.config;
 
+import dev.mcpconformance.internal.transport.NativeText;
 import java.io.File;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +62,6 @@ record Variables(Workspace workspace, Map<String, String> environment) {
         if (value == null) {
             throw new IllegalArgumentException("The environment variable " + name + " is not set. Set it" + ending);
         }
-        return value;
+        return NativeText.requireRead(value, "The environment variable " + name);
     }
 }

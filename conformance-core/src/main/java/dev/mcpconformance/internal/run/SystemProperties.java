@@ -1,5 +1,6 @@
 package dev.mcpconformance.internal.run;
 
+import dev.mcpconformance.internal.transport.NativeText;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
@@ -13,7 +14,8 @@ public final class SystemProperties {
         for (String name : new TreeSet<>(System.getProperties().stringPropertyNames())) {
             if (name.startsWith(PREFIX)) {
                 try {
-                    option(name.substring(PREFIX.length())).set(settings, System.getProperty(name, ""));
+                    option(name.substring(PREFIX.length()))
+                            .set(settings, NativeText.requireRead(System.getProperty(name, ""), "Its value"));
                 } catch (IllegalArgumentException e) {
                     throw new IllegalArgumentException("-D" + name + ": " + e.getMessage(), e);
                 }

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
@@ -44,9 +45,14 @@ final class ServerProcess implements LineTransport.Peer {
     }
 
     static <T> T launch(CommandTarget target, Starter<T> starter) throws IOException {
+        NativeText.requirePassable(String.join(" ", target.command()), "The server's command");
+        for (Map.Entry<String, String> variable : target.addedEnvironment().entrySet()) {
+            NativeText.requirePassable(variable.getKey() + variable.getValue(), "The variable " + variable.getKey());
+        }
         List<String> command = new ArrayList<>(target.command());
         command.set(0, Programs.locate(target, File.separatorChar == '\\'));
         ProcessBuilder builder = new ProcessBuilder(command);
+        NativeText.restoreLocale(builder.environment());
         builder.environment().putAll(target.addedEnvironment());
         Path directory = target.directory();
         if (directory != null) {
