@@ -1,9 +1,12 @@
 package dev.mcpconformance;
 
 import dev.mcpconformance.internal.api.Facades;
-import dev.mcpconformance.internal.result.RunResult;
+import dev.mcpconformance.internal.run.Reports;
 import dev.mcpconformance.internal.run.Runner;
+import dev.mcpconformance.internal.run.ServerFiles;
 import dev.mcpconformance.internal.run.Settings;
+import dev.mcpconformance.internal.transport.Target;
+import java.util.List;
 
 /** Runs the kit without JUnit. */
 public final class Conformance {
@@ -11,15 +14,15 @@ public final class Conformance {
 
     /**
      * Tests the server, and writes the reports that the options name. A server that cannot be started gives a result with
-     * {@link Verdict#ERROR}, not an exception.
+     * {@link Verdict#ERROR}, not an exception, and so does an output that fails once the run has begun.
      *
-     * @throws java.io.UncheckedIOException if a report cannot be written
-     * @throws IllegalArgumentException if the baseline is missing or malformed
+     * @throws java.io.UncheckedIOException if it is plain before the run that an output cannot be written
+     * @throws IllegalArgumentException if the baseline is missing or malformed, or an output would replace an input
      */
     public static RunResults run(ServerUnderTest server, ConformanceOptions options) {
         Settings settings = Facades.settings(options).build();
-        RunResult run = Runner.run(Facades.behind(server), settings);
-        settings.reports().forEach(report -> report.write(run));
-        return new RunResults(run);
+        Target target = Facades.behind(server);
+        settings.requireApartFrom(ServerFiles.of(target), List.of());
+        return new RunResults(Reports.writeAndJudge(Runner.run(target, settings), settings));
     }
 }

@@ -53,6 +53,26 @@ class McpConformanceTestTest {
         }
     }
 
+    static class OnAFullDisk extends Correct {
+        @Override
+        protected ConformanceOptions options() {
+            return ConformanceOptions.defaults()
+                    .revisions("2025-11-25")
+                    .only("id.zero")
+                    .json(Path.of("/dev/full"));
+        }
+    }
+
+    @Test
+    void reportThatCannotBeWrittenIsOneMoreTest() {
+        Events tests = run(selectClass(OnAFullDisk.class), false);
+
+        assertThat(names(tests.succeeded())).containsExactly("id.zero [2025-11-25, stdio]");
+        assertThat(tests.failed().list())
+                .singleElement()
+                .satisfies(test -> assertThat(thrown(test)).hasMessageContaining("Cannot write /dev/full"));
+    }
+
     @Test
     void eachCheckIsAUniquelyNamedTestWithALink() {
         Events tests = run(selectClass(Correct.class), false);

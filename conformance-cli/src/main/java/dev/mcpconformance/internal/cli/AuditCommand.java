@@ -10,12 +10,11 @@ import dev.mcpconformance.internal.recording.Header;
 import dev.mcpconformance.internal.recording.RecordingFile;
 import dev.mcpconformance.internal.recording.RecordingReader;
 import dev.mcpconformance.internal.replay.Watcher;
-import dev.mcpconformance.internal.report.ReportFile;
 import dev.mcpconformance.internal.report.SafeText;
 import dev.mcpconformance.internal.result.RunResult;
+import dev.mcpconformance.internal.run.NamedFile;
 import dev.mcpconformance.internal.run.Secrets;
 import dev.mcpconformance.internal.run.Settings;
-import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,12 +67,11 @@ final class AuditCommand implements Callable<Integer> {
         CommandSpec self = requireNonNull(spec);
         Path path = requireNonNull(file);
         Settings settings = RunOptions.settings(self, List.of(path.toString()));
-        Stream.of(
-                        settings.reports().stream().map(ReportFile::path),
-                        settings.baselines().toWrite().stream(),
-                        Stream.ofNullable(spanFile))
-                .flatMap(outputs -> outputs)
-                .forEach(output -> requireDistinct(output, path));
+        settings.requireApartFrom(
+                List.of(new NamedFile(path, "the recording itself", "it")),
+                Stream.ofNullable(spanFile)
+                        .map(spans -> NamedFile.of("--otlp", spans, "the spans"))
+                        .toList());
         settings.requireUsableFiles();
         try (RecordingReader recording = RecordingReader.open(path)) {
             Header header = recording.header();
@@ -113,15 +111,5 @@ final class AuditCommand implements Callable<Integer> {
                 .map(latest -> "The same command made later recordings. The latest is " + latest + ".")
                 .stream()
                 .toList();
-    }
-
-    private static void requireDistinct(Path output, Path recording) {
-        try {
-            if (Files.isSameFile(output, recording)) {
-                throw new IllegalArgumentException(output + " is the recording itself. Write to another file.");
-            }
-        } catch (IOException oneIsMissing) {
-            // Then nothing can be overwritten.
-        }
     }
 }

@@ -1,9 +1,14 @@
 package dev.mcpconformance.internal.cli;
 
+import dev.mcpconformance.internal.report.SafeText;
 import dev.mcpconformance.internal.result.RunResult;
+import dev.mcpconformance.internal.run.Reports;
 import dev.mcpconformance.internal.run.Runner;
+import dev.mcpconformance.internal.run.ServerFiles;
 import dev.mcpconformance.internal.run.Settings;
+import dev.mcpconformance.internal.spec.Kit;
 import dev.mcpconformance.internal.transport.Target;
+import java.util.List;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** Runs the kit, shows the results, and writes the reports. */
@@ -12,6 +17,7 @@ final class Launch {
 
     /** Returns the exit status. */
     static int run(Target target, Settings settings, CommandSpec command) {
+        settings.requireApartFrom(ServerFiles.of(target), List.of());
         try (PlatformRun platform = new PlatformRun()) {
             RunResult run;
             try (ConsoleProgress progress =
@@ -20,7 +26,7 @@ final class Launch {
             }
             if (run.neverReachedTheServer()) {
                 // That is wrong usage, with no frames to show. The reports are still written.
-                settings.reports().forEach(report -> report.write(run));
+                writeReports(run, settings, Main.terminal(command));
                 new GitHubActions(Main.terminal(command)).report(run);
                 throw new IllegalArgumentException(run.results().get(0).text());
             }
@@ -35,11 +41,18 @@ final class Launch {
         }
     }
 
-    private static void report(RunResult run, Settings settings, CommandSpec command) {
+    /** Returns whether every report was written. */
+    private static boolean report(RunResult run, Settings settings, CommandSpec command) {
         Terminal terminal = Main.terminal(command);
         new GitHubActions(terminal).report(run);
         new ConsoleReport(terminal, RunOptions.isVerbose(command)).print(run);
         terminal.out().flush();
-        settings.reports().forEach(report -> report.write(run));
+        return writeReports(run, settings, terminal);
+    }
+
+    private static boolean writeReports(RunResult run, Settings settings, Terminal terminal) {
+        List<String> failures = Reports.write(run, settings);
+        failures.forEach(failure -> terminal.err().println(Kit.NAME + ": " + SafeText.of(failure)));
+        return failures.isEmpty();
     }
 }

@@ -7,6 +7,7 @@ import dev.mcpconformance.internal.result.RunResult;
 import dev.mcpconformance.internal.transport.Daemons;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -40,13 +41,15 @@ final class PlatformRun implements AutoCloseable {
         }
     }
 
-    /** The other work is done while the tests run. */
-    int exitStatusOf(RunResult result, Runnable meanwhile) {
+    /** The other work is done while the tests run. The status is 2 if it does not succeed. */
+    int exitStatusOf(RunResult result, BooleanSupplier meanwhile) {
         run.complete(result);
         start();
-        meanwhile.run();
+        boolean succeeded = meanwhile.getAsBoolean();
         TestExecutionSummary summary = requireNonNull(tests).join();
-        if (summary.getFailures().stream().anyMatch(failure -> !(failure.getException() instanceof AssertionError))) {
+        if (!succeeded
+                || summary.getFailures().stream()
+                        .anyMatch(failure -> !(failure.getException() instanceof AssertionError))) {
             return 2;
         }
         return summary.getFailures().isEmpty() ? 0 : 1;

@@ -4,10 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mcpconformance.internal.probe.Limits;
 import dev.mcpconformance.internal.recording.Header;
+import dev.mcpconformance.internal.recording.RecordingFile;
 import dev.mcpconformance.internal.recording.RecordingWriter;
 import dev.mcpconformance.internal.report.WholeFile;
 import dev.mcpconformance.internal.run.Disclosure;
+import dev.mcpconformance.internal.run.NamedFile;
 import dev.mcpconformance.internal.run.Secrets;
+import dev.mcpconformance.internal.run.ServerFiles;
 import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.transport.CommandTarget;
 import dev.mcpconformance.internal.transport.Target;
@@ -26,6 +29,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /**
  * Traces one server with this process's own streams and signals.
@@ -81,6 +85,14 @@ public record Trace(Path out, Optional<Path> log, PrintWriter err, Limits limits
     }
 
     private Session start(Target target, TransportKind transport) {
+        NamedFile.requireApart(
+                Stream.concat(
+                                Stream.of(out, RecordingFile.nextName(out))
+                                        .distinct()
+                                        .map(file -> NamedFile.of("--out", file, "the recording")),
+                                log.stream().map(file -> NamedFile.of("--log", file, "the live view")))
+                        .toList(),
+                ServerFiles.of(target));
         Secrets secrets = Secrets.of(target);
         Header header =
                 new Header(Instant.now(), transport, secrets.describe(target), limits.timeout(), Optional.empty());
@@ -98,9 +110,6 @@ public record Trace(Path out, Optional<Path> log, PrintWriter err, Limits limits
     }
 
     private PrintWriter append(Path file) {
-        if (file.toAbsolutePath().normalize().equals(out.toAbsolutePath().normalize())) {
-            throw new IllegalArgumentException("--out and --log have the same path. Give each a file of its own.");
-        }
         new WholeFile(file).requireWritable();
         try {
             return new PrintWriter(new FileOutputStream(file.toFile(), true), false, UTF_8);

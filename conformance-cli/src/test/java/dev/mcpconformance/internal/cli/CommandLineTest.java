@@ -35,7 +35,7 @@ class CommandLineTest {
             run --seed                          | --seed
             demo --json pom.xml/report.json     | Cannot write pom.xml/report.json
             demo --json target                  | it is a directory
-            demo --json a --junit-xml ./a       | Two reports have the same path
+            demo --json a --junit-xml ./a       | a is the file of --junit-xml and the file of --json, which would replace that report
             demo --fault nonesuch               | no fault named 'nonesuch'
             explain nonesuch                    | nonesuch
             """)

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /** A new file that only its owner can read. Nothing is buffered, so a line survives whatever ends the process. */
 public final class RecordingFile {
@@ -57,6 +58,15 @@ public final class RecordingFile {
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot record to " + wanted + ": " + reason(wanted, e) + ".", e);
         }
+    }
+
+    /** The name that a recording would take now. */
+    public static Path nextName(Path wanted) {
+        return IntStream.iterate(1, number -> number + 1)
+                .mapToObj(number -> numbered(wanted, number))
+                .filter(name -> !Files.isRegularFile(name))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** The name that the recording with this number gets, counting from 1. */
@@ -126,5 +136,9 @@ public final class RecordingFile {
 
     void close() throws IOException {
         out.close();
+        // Writing goes on without an error after a file or its folder is removed.
+        if (!Files.exists(path)) {
+            throw new IOException("it was removed");
+        }
     }
 }

@@ -4,6 +4,7 @@ import dev.mcpconformance.internal.wire.Excerpts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
@@ -27,6 +28,7 @@ public final class RecordingWriter implements AutoCloseable {
     private final AtomicLong exchanges = new AtomicLong();
     private boolean writing = true;
     private boolean hasGap;
+    private Optional<String> failure = Optional.empty();
 
     private RecordingWriter(
             RecordingFile file,
@@ -106,6 +108,7 @@ public final class RecordingWriter implements AutoCloseable {
             writing = false;
             String reason = Excerpts.cut(String.valueOf(e.getMessage()), 60);
             file.endWith(Encoder.line(new Entry(nanos(), 0, 0, new Fact.Stopped(reason))));
+            fail(reason);
             complaints.accept("Recording has stopped, since " + path() + " cannot be written: " + reason
                     + ". The traffic is not affected.");
         }
@@ -118,7 +121,17 @@ public final class RecordingWriter implements AutoCloseable {
         try {
             file.close();
         } catch (IOException e) {
-            complaints.accept("The end of " + path() + " may be lost: " + e.getMessage() + ".");
+            fail(String.valueOf(e.getMessage()));
+            complaints.accept("The recording " + path() + " is not whole: " + e.getMessage() + ".");
         }
+    }
+
+    private void fail(String reason) {
+        failure = failure.or(() -> Optional.of("Cannot write " + path() + ": " + reason + "."));
+    }
+
+    /** A sentence that says why the file is not whole, if it is not. */
+    public synchronized Optional<String> failure() {
+        return failure;
     }
 }

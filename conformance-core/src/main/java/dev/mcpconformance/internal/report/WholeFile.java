@@ -85,7 +85,12 @@ public record WholeFile(Path path) {
     }
 
     private UncheckedIOException cannotWrite(IOException e) {
-        String reason = String.valueOf(e.getMessage());
+        // The writers of XML and HTML wrap what the disk said.
+        Throwable root = e;
+        while (root.getCause() != null) {
+            root = root.getCause();
+        }
+        String reason = String.valueOf(root.getMessage());
         if (e instanceof AccessDeniedException) {
             reason = "permission denied";
         } else if (e instanceof FileAlreadyExistsException inTheWay) {

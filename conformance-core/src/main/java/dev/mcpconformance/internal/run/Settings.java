@@ -2,6 +2,7 @@ package dev.mcpconformance.internal.run;
 
 import dev.mcpconformance.internal.probe.Limits;
 import dev.mcpconformance.internal.probe.ToolPolicy;
+import dev.mcpconformance.internal.recording.RecordingFile;
 import dev.mcpconformance.internal.report.ReportFile;
 import dev.mcpconformance.internal.report.ReportFormat;
 import dev.mcpconformance.internal.wire.WireLimits;
@@ -12,9 +13,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Everything about a run except its server. */
@@ -36,6 +35,38 @@ public record Settings(
     public void requireUsableFiles() {
         reports.forEach(ReportFile::requireWritable);
         baselines.requireUsable();
+    }
+
+    /**
+     * Refuses, with {@link IllegalArgumentException}, an output that would replace an input or another output.
+     *
+     * @param inputs those that are no settings, such as the server's files
+     */
+    public void requireApartFrom(List<NamedFile> inputs, List<NamedFile> moreOutputs) {
+        List<NamedFile> outputs = new ArrayList<>();
+        baselines.toWrite().ifPresent(file -> outputs.add(NamedFile.of("--write-baseline", file, "the baseline")));
+        int afterBaseline = outputs.size();
+        recording.stream()
+                .flatMap(file -> Stream.of(file, RecordingFile.nextName(file)).distinct())
+                .forEach(file -> outputs.add(NamedFile.of("--record", file, "the recording")));
+        reports.forEach(report -> outputs.add(named(report)));
+        outputs.addAll(moreOutputs);
+        NamedFile.requireApart(outputs, inputs);
+        // A baseline is updated in place, so only the other outputs must keep off it.
+        baselines
+                .toRead()
+                .ifPresent(file -> NamedFile.requireApart(
+                        outputs.subList(afterBaseline, outputs.size()),
+                        List.of(NamedFile.of("--baseline", file, "the baseline"))));
+    }
+
+    private static NamedFile named(ReportFile report) {
+        return switch (report.format()) {
+            case TEXT -> new NamedFile(report.path(), "the file of the full report", "that report");
+            case JUNIT_XML -> NamedFile.of("--junit-xml", report.path(), "that report");
+            case JSON -> NamedFile.of("--json", report.path(), "that report");
+            case HTML -> NamedFile.of("--html", report.path(), "that report");
+        };
     }
 
     /** Collects settings. A method that gets a bad value throws {@link IllegalArgumentException} with a message for users. */
@@ -152,21 +183,7 @@ public record Settings(
         }
 
         public Settings build() {
-            Set<Path> written = reports.values().stream()
-                    .map(file -> file.toAbsolutePath().normalize())
-                    .collect(Collectors.toSet());
-            if (Stream.concat(baseline.stream(), newBaseline.stream())
-                    .anyMatch(file -> written.contains(file.toAbsolutePath().normalize()))) {
-                throw new IllegalArgumentException("A report would replace the baseline. Give each a file of its own.");
-            }
-            if (written.size() < reports.size()
-                    || recording
-                            .filter(file ->
-                                    written.contains(file.toAbsolutePath().normalize()))
-                            .isPresent()) {
-                throw new IllegalArgumentException("Two reports have the same path. Give each a file of its own.");
-            }
-            return new Settings(
+            Settings settings = new Settings(
                     revisions,
                     new Selection(only, skip),
                     new ToolPolicy(List.copyOf(tools), slowTool, autoTools),
@@ -187,6 +204,8 @@ public record Settings(
                     new Baselines(baseline, newBaseline),
                     recording,
                     rerun);
+            settings.requireApartFrom(List.of(), List.of());
+            return settings;
         }
 
         private static int positive(int value, String what) {

@@ -1,0 +1,55 @@
+package dev.mcpconformance.internal.run;
+
+import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.report.ReportFile;
+import dev.mcpconformance.internal.result.CheckInfo;
+import dev.mcpconformance.internal.result.Result;
+import dev.mcpconformance.internal.result.RunResult;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Writes a run's reports, so that one which cannot be written costs no other. */
+public final class Reports {
+    static final CheckInfo WRITTEN =
+            CheckInfo.of("lifecycle.reports", "Each report is written").withSource("");
+
+    private Reports() {}
+
+    /** Returns a sentence for each report that could not be written. */
+    public static List<String> write(RunResult run, Settings settings) {
+        List<String> failures = new ArrayList<>();
+        for (ReportFile report : settings.reports()) {
+            try {
+                report.write(run);
+            } catch (UncheckedIOException e) {
+                failures.add(String.valueOf(e.getMessage()));
+            }
+        }
+        return List.copyOf(failures);
+    }
+
+    /** Returns the run, with one more error if a report could not be written. */
+    public static RunResult writeAndJudge(RunResult run, Settings settings) {
+        List<String> failures = write(run, settings);
+        if (failures.isEmpty()) {
+            return run;
+        }
+        Result last = run.results().get(run.results().size() - 1);
+        Result error = new Result(
+                WRITTEN,
+                last.revision(),
+                last.transport(),
+                Verdict.ERROR,
+                "",
+                null,
+                List.of(),
+                String.join(" ", failures),
+                List.of(),
+                "",
+                Duration.ZERO);
+        return run.with(Stream.concat(run.results().stream(), Stream.of(error)).toList(), run.notes());
+    }
+}
