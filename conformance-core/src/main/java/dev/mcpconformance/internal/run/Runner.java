@@ -95,6 +95,10 @@ public final class Runner {
                                     + tested + ".",
                             List.of()));
         }
+        recording
+                .flatMap(RecordingWriter::failure)
+                .ifPresent(failure ->
+                        results.addError(Catalogue.RECORDING, discovery.revision(), Finding.error(failure, List.of())));
         Secrets secrets = results.secrets();
         RunResult.Server server = new RunResult.Server(
                 secrets.describe(target),
