@@ -31,7 +31,7 @@ record Harmless(Path directory) {
     private static final Pattern ADDRESS = Pattern.compile(
             "(?:(?:localhost|\\d{1,3}(?:\\.\\d{1,3}){3}|\\[[:\\d]+]|\\d{1,5}|\\{port})?:){1,2}(?:\\d{1,5}|\\{port})");
     private static final Pattern WORD = Pattern.compile(
-            "(?=.{1,16}$)[a-z]{1,12}(?:[-_.][a-z]{1,12})?|[A-Z][a-z]{1,11}|[A-Z]{1,8}|\\p{Punct}{0,2}|python[\\d.]{1,4}");
+            "(?=.{1,16}$)[a-z]{1,12}(?:[-_.][a-z]{1,12}|[A-Z][a-z]{3,11})?|[A-Z][a-z]{1,11}|[A-Z]{1,8}|\\p{Punct}{0,2}|python[\\d.]{1,4}");
     private static final Pattern REFERENCE =
             Pattern.compile("(?:(?i:bearer|basic|token)\\s+)?(?:(?:" + VARIABLE + ")+|\\$[A-Z]+(?:_[A-Z]+)*)");
     private static final Pattern PATH =
