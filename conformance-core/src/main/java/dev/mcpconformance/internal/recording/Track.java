@@ -23,6 +23,7 @@ public final class Track {
     private final Map<Source, Sieve> sieves = new EnumMap<>(Source.class);
     private final Set<String> learned = new LinkedHashSet<>();
     private Blanks blanks;
+    private boolean blanksAreStale;
     private boolean masksCookiesInData;
 
     Track(RecordingWriter recorder, Blanks given, long connection, long exchange) {
@@ -58,8 +59,17 @@ public final class Track {
             while (learned.size() > MOST_LEARNED) {
                 learned.remove(learned.iterator().next());
             }
-            blanks = given.with(learned.stream().flatMap(Spellings::of));
+            blanksAreStale = true;
         }
+    }
+
+    /** Made when they are needed, since one read may hold hundreds of calls. */
+    private Blanks blanks() {
+        if (blanksAreStale) {
+            blanks = given.with(learned.stream().flatMap(Spellings::of));
+            blanksAreStale = false;
+        }
+        return blanks;
     }
 
     /** Records the end of a server, after the end of its stderr. */
@@ -79,7 +89,7 @@ public final class Track {
 
     public synchronized void response(int status, Headers headers) {
         learn(cookies(headers));
-        note(new Fact.Response(status, Redaction.headers(headers, blanks)));
+        note(new Fact.Response(status, Redaction.headers(headers, blanks())));
     }
 
     public synchronized void data(Source from, byte[] bytes, int length) {
@@ -90,7 +100,7 @@ public final class Track {
         // The kit knows its own secrets from the start, and the other arguments that it sends are made up.
         SecretArguments arguments = new SecretArguments(
                 exchange == 0, secret -> learn(recorder.isOfARun() ? Stream.empty() : Stream.of(secret)));
-        return new Sieve(from, recorder.messageBytes(), () -> blanks, arguments, this::record);
+        return new Sieve(from, recorder.messageBytes(), this::blanks, arguments, this::record);
     }
 
     public synchronized void note(Fact fact) {
