@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.mcpconformance.internal.run.Catalogue;
 import dev.mcpconformance.internal.spec.Kit;
 import dev.mcpconformance.internal.transport.Daemons;
+import dev.mcpconformance.internal.transport.NativeText;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -42,19 +44,27 @@ public final class Main {
     static int execute(Terminal terminal, String... args) {
         PrintWriter out = terminal.out();
         PrintWriter err = terminal.err();
+        Refusals refusals = new Refusals(terminal, List.of(args));
         CommandLine line = commands(terminal, args)
                 .setOut(out)
                 .setErr(err)
                 // A server's command may have an argument such as @scope/package.
                 .setExpandAtFiles(false)
                 .setStopAtPositional(true)
-                .setParameterExceptionHandler(new Refusals(err))
-                .setExecutionExceptionHandler(new Refusals(err));
+                .setParameterExceptionHandler(refusals)
+                .setExecutionExceptionHandler(refusals);
         // Options may follow the name of a recording.
         Optional.ofNullable(line.getSubcommands().get("audit")).ifPresent(audit -> audit.setStopAtPositional(false));
         if (args.length == 0) {
             line.usage(err);
             return WRONG_USAGE;
+        }
+        try {
+            for (int at = 0; at < args.length; at++) {
+                NativeText.requireRead(args[at], "Argument " + (at + 1));
+            }
+        } catch (IllegalArgumentException e) {
+            return refusals.refuse(String.valueOf(e.getMessage()));
         }
         int status = line.execute(args);
         out.flush();

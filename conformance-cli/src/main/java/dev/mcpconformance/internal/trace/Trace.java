@@ -4,9 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mcpconformance.internal.probe.Limits;
 import dev.mcpconformance.internal.recording.Header;
+import dev.mcpconformance.internal.recording.RecordingFile;
 import dev.mcpconformance.internal.recording.RecordingWriter;
 import dev.mcpconformance.internal.report.WholeFile;
+import dev.mcpconformance.internal.run.Disclosure;
+import dev.mcpconformance.internal.run.NamedFile;
 import dev.mcpconformance.internal.run.Secrets;
+import dev.mcpconformance.internal.run.ServerFiles;
 import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.transport.CommandTarget;
 import dev.mcpconformance.internal.transport.Target;
@@ -25,6 +29,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /**
  * Traces one server with this process's own streams and signals.
@@ -69,13 +74,25 @@ public record Trace(Path out, Optional<Path> log, PrintWriter err, Limits limits
         try (Proxy proxy = Proxy.listen(new Upstream(target, limits.timeout()), port);
                 Session session = start(target, TransportKind.HTTP)) {
             Signals.handle(Signals.ENDING, name -> proxy.stopListening());
-            session.live().announce("Point the client at " + proxy.address() + " and end this with Ctrl-C.");
+            String address = Disclosure.in(Path.of("")).setting("", proxy.address());
+            session.live()
+                    .announce("Point the client at " + address
+                            + (address.equals(proxy.address()) ? "" : ", with the values of --url filled in,")
+                            + " and end this with Ctrl-C.");
             proxy.serve(session.recording());
         }
         return 0;
     }
 
     private Session start(Target target, TransportKind transport) {
+        NamedFile.requireApart(
+                Stream.concat(
+                                Stream.of(out, RecordingFile.nextName(out))
+                                        .distinct()
+                                        .map(file -> NamedFile.of("--out", file, "the recording")),
+                                log.stream().map(file -> NamedFile.of("--log", file, "the live view")))
+                        .toList(),
+                ServerFiles.of(target));
         Secrets secrets = Secrets.of(target);
         Header header =
                 new Header(Instant.now(), transport, secrets.describe(target), limits.timeout(), Optional.empty());
@@ -93,9 +110,6 @@ public record Trace(Path out, Optional<Path> log, PrintWriter err, Limits limits
     }
 
     private PrintWriter append(Path file) {
-        if (file.toAbsolutePath().normalize().equals(out.toAbsolutePath().normalize())) {
-            throw new IllegalArgumentException("--out and --log have the same path. Give each a file of its own.");
-        }
         new WholeFile(file).requireWritable();
         try {
             return new PrintWriter(new FileOutputStream(file.toFile(), true), false, UTF_8);
@@ -112,7 +126,7 @@ public record Trace(Path out, Optional<Path> log, PrintWriter err, Limits limits
             if (Files.isRegularFile(recording)) {
                 recording.toFile().deleteOnExit();
             }
-            throw new UncheckedIOException(e.getMessage(), e);
+            throw new UncheckedIOException(Secrets.of(target).mask(String.valueOf(e.getMessage())), e);
         }
     }
 

@@ -4,6 +4,7 @@ import dev.mcpconformance.internal.wire.Excerpts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
@@ -12,12 +13,14 @@ public final class RecordingWriter implements AutoCloseable {
     /**
      * What is kept out of a recording.
      *
-     * @param secrets each is replaced by as many asterisks
+     * @param secrets each is replaced by a filler of the same length
      */
     public record Omissions(List<String> secrets, int messageBytes) {}
 
     private final RecordingFile file;
-    private final Omissions omissions;
+    private final Header header;
+    private final Blanks blanks;
+    private final int messageBytes;
     private final Consumer<String> complaints;
     private final Consumer<Entry> listener;
     private final long start = System.nanoTime();
@@ -25,11 +28,18 @@ public final class RecordingWriter implements AutoCloseable {
     private final AtomicLong exchanges = new AtomicLong();
     private boolean writing = true;
     private boolean hasGap;
+    private Optional<String> failure = Optional.empty();
 
     private RecordingWriter(
-            RecordingFile file, Omissions omissions, Consumer<String> complaints, Consumer<Entry> listener) {
+            RecordingFile file,
+            Header header,
+            Omissions omissions,
+            Consumer<String> complaints,
+            Consumer<Entry> listener) {
         this.file = file;
-        this.omissions = omissions;
+        this.header = header;
+        this.blanks = Blanks.NONE.with(omissions.secrets().stream());
+        this.messageBytes = omissions.messageBytes();
         this.complaints = complaints;
         this.listener = listener;
     }
@@ -43,7 +53,8 @@ public final class RecordingWriter implements AutoCloseable {
      */
     public static RecordingWriter start(
             Path path, Header header, Omissions omissions, Consumer<String> complaints, Consumer<Entry> listener) {
-        RecordingWriter recorder = new RecordingWriter(RecordingFile.create(path), omissions, complaints, listener);
+        RecordingWriter recorder =
+                new RecordingWriter(RecordingFile.create(path), header, omissions, complaints, listener);
         recorder.write(Encoder.line(header));
         return recorder;
     }
@@ -58,7 +69,15 @@ public final class RecordingWriter implements AutoCloseable {
     }
 
     public Track newConnection() {
-        return new Track(this, omissions, connections.incrementAndGet(), 0);
+        return new Track(this, blanks, connections.incrementAndGet(), 0);
+    }
+
+    boolean isOfARun() {
+        return header.isOfARun();
+    }
+
+    int messageBytes() {
+        return messageBytes;
     }
 
     long nextExchange() {
@@ -89,6 +108,7 @@ public final class RecordingWriter implements AutoCloseable {
             writing = false;
             String reason = Excerpts.cut(String.valueOf(e.getMessage()), 60);
             file.endWith(Encoder.line(new Entry(nanos(), 0, 0, new Fact.Stopped(reason))));
+            fail(reason);
             complaints.accept("Recording has stopped, since " + path() + " cannot be written: " + reason
                     + ". The traffic is not affected.");
         }
@@ -101,7 +121,17 @@ public final class RecordingWriter implements AutoCloseable {
         try {
             file.close();
         } catch (IOException e) {
-            complaints.accept("The end of " + path() + " may be lost: " + e.getMessage() + ".");
+            fail(String.valueOf(e.getMessage()));
+            complaints.accept("The recording " + path() + " is not whole: " + e.getMessage() + ".");
         }
+    }
+
+    private void fail(String reason) {
+        failure = failure.or(() -> Optional.of("Cannot write " + path() + ": " + reason + "."));
+    }
+
+    /** A sentence that says why the file is not whole, if it is not. */
+    public synchronized Optional<String> failure() {
+        return failure;
     }
 }

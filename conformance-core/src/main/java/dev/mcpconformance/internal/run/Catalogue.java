@@ -27,13 +27,16 @@ public final class Catalogue {
     public static final CheckInfo RECORDING =
             CheckInfo.of("lifecycle.recording", "The recording has no gap").withSource("");
 
+    static final CheckInfo REPORTS = CheckInfo.of("lifecycle.reports", "Each report, and the baseline, is written")
+            .withSource("");
+
     /** Appears only when it fails. */
     static final CheckInfo BASELINE = CheckInfo.of("lifecycle.baseline", "The baseline lists nothing that now passes")
             .withSource("");
 
     /** What a run needs. These appear only when they are not met, and cannot be selected. */
     public static final List<CheckInfo> PRECONDITIONS =
-            List.of(START, INCOMPLETE, LIMIT, COVERAGE, REQUESTED, NAMED_TOOL, RECORDING);
+            List.of(START, INCOMPLETE, LIMIT, COVERAGE, REQUESTED, NAMED_TOOL, RECORDING, REPORTS);
 
     private Catalogue() {}
 

@@ -120,7 +120,7 @@ public final class Results {
                 transport.get().toString(),
                 settings.strict() && citation.verdict() == Verdict.WARN ? Verdict.FAIL : citation.verdict(),
                 citation.level(),
-                subject == null ? null : secrets.mask(subject),
+                subject == null ? null : secrets.maskSubject(subject),
                 citation.requirements(),
                 secrets.mask(finding.cause()),
                 evidence.stream()
@@ -137,7 +137,7 @@ public final class Results {
         return new Reach(
                 reach.complete(),
                 reach.namedTools(),
-                reach.unusedSubjects().stream().map(secrets::mask).collect(Collectors.toSet()));
+                reach.unusedSubjects().stream().map(secrets::maskSubject).collect(Collectors.toSet()));
     }
 
     private Result noProblem(Outcome outcome, Revision revision, Function<Tally.Sighting, Optional<CheckInfo>> teller) {
