@@ -79,7 +79,8 @@ class RunTest {
     void summarySaysWhatWentUntestedWithoutATool() {
         assertThat(run(ONE_REVISION.only("concurrency.tool-calls"), "--variant", "no-safe-tools")
                         .toString())
-                .contains("went untested", "--tool 'echo={\"text\":");
+                .contains("went untested", "No tool declares readOnlyHint")
+                .doesNotContain("--tool", "echo", "erase");
     }
 
     @Test

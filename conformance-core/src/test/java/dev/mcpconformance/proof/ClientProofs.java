@@ -10,7 +10,7 @@ final class ClientProofs {
     static final List<Proof> ALL = List.of(
             fails("unknown-capability-refused", "lifecycle.rich-client", "as VS Code and Copilot Studio send"),
             fails("client-info-strict", "lifecycle.rich-client", "more capabilities and members than it knows"),
-            fails("empty-capabilities-refused", "lifecycle.bare-client", "Every client capability is optional"),
+            warns("empty-capabilities-refused", "lifecycle.bare-client", "within its rights"),
             warns("early-request-fatal", "lifecycle.early-request", "as VS Code sends"),
             warns("byte-order-mark-fatal", "stdio.byte-order-mark", "Codex on Windows"),
             warns("version-always-newest", "version.older-client", "JetBrains Junie"),
@@ -27,7 +27,7 @@ final class ClientProofs {
             fails("escaped-slash-unread", "message.any-spelling", "Read requests with a JSON parser"),
             fails("capabilities-defaulted", "meta.required-fields", "no clientCapabilities")
                     .stateless(),
-            fails("client-info-demanded", "meta.client-info-optional", "with no clientInfo")
+            warns("client-info-demanded", "meta.client-info-optional", "with no clientInfo")
                     .stateless(),
             fails("first-client-only", "stateless.interleaving", "another client's name")
                     .stateless(),
@@ -52,11 +52,21 @@ final class ClientProofs {
             fails("notification-too-new", "version.respect", "came with 2025-11-25")
                     .in("2025-06-18"),
             fails("cancels-client-request", "cancel.by-server", "not the id of a request of its own"),
+            fails("cancels-client-request", "cancel.by-server", "not the id of a subscriptions/listen request")
+                    .stateless(),
+            fails("subscription-closed-as-another", "subscription.stream", "of the closing result")
+                    .stateless()
+                    .alone(),
+            fails("every-notification-answered", "batch.notifications", "replied to a batch of notifications")
+                    .in("2025-03-26")
+                    .alone(),
             fails("listen-unacknowledged", "subscription.listen", "No notifications/subscriptions/acknowledged came")
                     .stateless(),
             warns("listen-refused", "subscription.listen", "refused subscriptions/listen")
                     .stateless(),
             fails("subscription-id-stringified", "subscription.stream", "with its type")
+                    .stateless(),
+            fails("quiet-subscription-id-stringified", "subscription.stream", "with its type")
                     .stateless(),
             fails("notification-before-ack", "subscription.stream", "before the subscription's acknowledgment")
                     .stateless(),

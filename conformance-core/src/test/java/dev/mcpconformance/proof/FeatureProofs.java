@@ -14,7 +14,7 @@ final class FeatureProofs {
                     .stateless(),
             fails("completions-undeclared", "completion.capability", "offers completions and does not declare them"),
             fails("tasks-undeclared", "tasks.capability", "offers tasks and does not declare them"),
-            fails("cursor-loop", "pagination.ends", "lists for ever"),
+            warns("cursor-loop", "pagination.ends", "lists for ever"),
             warns("cursor-single-use", "pagination.stable-cursors", "led somewhere else"),
             warns("cursor-unchecked", "pagination.invalid-cursor", "a result for a cursor that it never gave"),
             fails("cache-scope-varies", "cache.scope-pages", "differ in cacheScope")
@@ -28,7 +28,9 @@ final class FeatureProofs {
                             "resources.list-connection-independent",
                             "\"reference://unlocked\" is in one listing")
                     .stateless(),
-            fails("resources-list-missing", "resources.list", "refused resources/list"),
+            warns("resources-list-missing", "resources.list", "refused resources/list"),
+            fails("resources-list-missing", "resources.list", "refused resources/list")
+                    .stateless(),
             fails("prompts-list-missing", "prompts.list", "refused prompts/list")
                     .stateless(),
             fails("templates-list-crash", "resources.templates", "never answered resources/templates/list"),
@@ -37,7 +39,7 @@ final class FeatureProofs {
                     .stateless(),
             fails("not-found-old-code", "resources.not-found", "with code -32002. Answer with error -32602")
                     .stateless(),
-            warns("not-found-internal", "resources.not-found", "Answer with error -32002"),
+            warns("not-found-internal", "resources.not-found", "Answer with error -32602"),
             warns("uri-unchecked", "resources.validate-uri", "a uri that is no URI"),
             warns("subscribe-missing", "resources.subscribe", "has no resources/subscribe"),
             warns("prompts-get-missing", "prompts.get", "has no prompts/get"),

@@ -12,7 +12,10 @@ final class FrameProofs {
             fails("jsonrpc-missing-on-errors", "message.jsonrpc-version", "jsonrpc is missing"),
             fails("jsonrpc-number-on-notifications", "message.jsonrpc-version", "jsonrpc is the number 2.0")
                     .stateless(),
-            fails("duplicate-id-member", "message.unique-members", "\"id\" appears twice"),
+            warns("duplicate-id-member", "message.unique-members", "\"id\" appears twice")
+                    .withoutLoad(),
+            fails("two-different-ids", "message.unique-members", "clients differ in which value they keep")
+                    .withoutLoad(),
             fails("params-array", "message.method-and-params", "params is an array"),
             fails("result-and-error", "response.result-xor-error", "both result and error"),
             fails("neither-result-nor-error", "response.result-xor-error", "neither result nor error"),
@@ -21,6 +24,9 @@ final class FrameProofs {
             fails("error-as-string", "error.shape", "error is the string").stateless(),
             fails("notification-with-id", "notification.no-id", "This notification has an id (null)"),
             fails("reply-in-array", "batch.not-sent", "wrapped in an array"),
+            fails("reply-in-array", "batch.not-sent", "wrapped in an array")
+                    .in("2024-11-05")
+                    .withoutLoad(),
             fails("bare-payload", "lifecycle.initialize", "is not a reply with a result"),
             fails("logging-undeclared", "logging.capability", "its capabilities have no \"logging\""),
             fails("banner", "stdio.stdout-clean", "A banner"),

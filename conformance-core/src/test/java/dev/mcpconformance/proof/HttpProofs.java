@@ -65,12 +65,12 @@ final class HttpProofs {
                 warns("version-header-required", "http.version-header-absent", "Zed"),
                 warns("version-header-before-negotiation", "http.version-header-early", "Vercel AI SDK"),
                 warns("discover-500", "discover.fallback", "got status 500"),
-                warns("discover-32000", "discover.fallback", "Claude is reported"),
                 fails("get-200-json", "http.get-stream", "reconnect without end"),
                 fails("get-404", "http.get-stream", "Cursor"),
                 warns("get-held", "http.get-before-post", "Claude Desktop"),
                 fails("origin-unchecked", "http.origin", "https://conformance.invalid was served"),
                 fails("origin-unchecked", "http.origin", "GET /sse").over(TransportKind.SSE),
+                fails("origin-unchecked", "http.origin", "was served").in("2025-06-18"),
                 fails("origin-prefix", "http.origin", "http://localhost.conformance.invalid was served"),
                 fails("origin-only-on-opening", "http.origin", "Mcp-Session-Id"),
                 fails("origin-400", "http.origin", "It must be 403"));
@@ -151,6 +151,13 @@ final class HttpProofs {
     private static List<Proof> headers() {
         return Stream.of(
                         fails("version-header-unchecked", "header.version", "differs from its _meta got status 200"),
+                        fails(
+                                "version-header-optional",
+                                "header.version",
+                                "without MCP-Protocol-Version got status 200"),
+                        fails("name-header-not-compared", "header.name", "whose Mcp-Name is another"),
+                        fails("param-header-not-compared", "header.param", "differs from the argument"),
+                        fails("missing-capability-bare", "http.error-status", "Error -32021 came with status 200"),
                         fails("method-header-unchecked", "header.method", "without Mcp-Method got status 200"),
                         fails("method-header-any-case", "header.method", "differs in letter case"),
                         fails("name-header-unchecked", "header.name", "without Mcp-Name got status 200"),
@@ -179,6 +186,14 @@ final class HttpProofs {
         return List.of(
                 fails("no-token-403", "auth.missing-token-401", "got status 403"),
                 fails("any-token-accepted", "auth.invalid-token-401", "made-up token was served"),
+                fails("token-only-at-opening", "auth.missing-token-401", "a session's id is no credential"),
+                fails("any-token-in-session", "auth.invalid-token-401", "a session's id is no credential"),
+                fails("metadata-no-resource", "auth.resource-metadata", "names no resource"),
+                fails("metadata-other-resource", "auth.resource-metadata", "not the URL that the kit was given"),
+                warns("metadata-parent-resource", "auth.resource-metadata", "a parent of the server's URL"),
+                fails("metadata-missing", "auth.resource-metadata", "got status 404"),
+                fails("challenge-no-metadata", "auth.resource-metadata", "does not point to the resource metadata")
+                        .in("2025-06-18"),
                 fails("metadata-no-issuer", "auth.resource-metadata", "names no authorization server"),
                 warns("metadata-offline-access", "auth.scopes", "offline_access")
                         .stateless(),

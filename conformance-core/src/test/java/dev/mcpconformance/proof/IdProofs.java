@@ -46,6 +46,7 @@ final class IdProofs {
             fails("astral-replaced", "id.astral", "came back as the string \"face-?\""),
             fails("uuid-normalised", "id.uuid", "letter case"),
             fails("id-truncated", "id.long-string", "cut short"),
+            warns("id-length-capped", "id.long-string", "over 1024 characters"),
             fails("id-whitelist", "id.random", "Copy the request's id into the reply, unchanged"),
             fails("opening-id-int32", "id.opening-integer", "overflowed"),
             fails("opening-id-constant", "id.opening-integer", "came back as the number 1."),

@@ -26,8 +26,16 @@ final class InputProofs {
             fails("unknown-method-crash", "error.unknown-method", "closed its output"),
             warns("unknown-method-code", "error.unknown-method", "got code -32603"),
             fails("parse-error-invented-id", "error.not-json", "\"server-error\""),
+            fails("parse-error-invented-id", "error.not-json", "\"server-error\"")
+                    .in("2025-06-18")
+                    .alone(),
+            warns("parse-error-code", "error.not-json", "JSON-RPC has error -32700")
+                    .alone(),
+            warns("invalid-request-code", "error.wrong-jsonrpc", "JSON-RPC has error -32600")
+                    .alone(),
             warns("parse-error-crash", "error.not-json", "After a line that is not JSON, the server closed its output"),
             warns("blank-line-crash", "error.blank-line", "After a blank line"),
+            warns("null-crash", "error.not-a-message", "After the JSON value null"),
             warns("wrong-jsonrpc-served", "error.wrong-jsonrpc", "served a request with jsonrpc \"1.0\""),
             fails("fractional-id-truncated", "error.fractional-id", "the number 77"),
             warns("object-id-served", "error.object-id", "served a request whose id is an object"),

@@ -27,6 +27,17 @@ record Proof(
         return new Proof(fault, check, Verdict.WARN, says, "2025-11-25", UnaryOperator.identity(), TransportKind.STDIO);
     }
 
+    static Proof cutsShort(String fault, String says) {
+        return new Proof(
+                fault,
+                "lifecycle.incomplete",
+                Verdict.ERROR,
+                says,
+                "2025-11-25",
+                UnaryOperator.identity(),
+                TransportKind.STDIO);
+    }
+
     Proof in(String other) {
         return new Proof(fault, check, verdict, says, other, options, transport);
     }

@@ -9,8 +9,13 @@ import dev.mcpconformance.fixtures.reference.Fault;
 import dev.mcpconformance.fixtures.reference.Faults;
 import dev.mcpconformance.internal.result.CheckInfo;
 import dev.mcpconformance.internal.run.Catalogue;
+import dev.mcpconformance.internal.run.Coverage;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -23,13 +28,16 @@ class ProofTest {
     /** In one revision, so that a default run on a server of both eras has six at most. */
     private static final int HANDFUL = 3;
 
+    private static final Set<String> SEEN_BROKEN = ConcurrentHashMap.newKeySet();
+    private static final AtomicInteger PROVED = new AtomicInteger();
+
     static Stream<Proof> proofs() {
         List<Proof> light = Stream.of(
                         InputProofs.ALL, ShapeProofs.ALL, ToolProofs.ALL, FeatureProofs.ALL, ClientProofs.ALL)
                 .flatMap(List::stream)
                 .map(Proof::withoutLoad)
                 .toList();
-        return Stream.of(IdProofs.ALL, ReplyProofs.ALL, FrameProofs.ALL, light, HttpProofs.ALL)
+        return Stream.of(IdProofs.ALL, ReplyProofs.ALL, FrameProofs.ALL, light, HttpProofs.ALL, OutageProofs.ALL)
                 .flatMap(List::stream);
     }
 
@@ -40,7 +48,7 @@ class ProofTest {
 
         assertThat(Reference.problems(run))
                 .as("%s%n", run)
-                .noneMatch(result -> result.verdict() == Verdict.ERROR)
+                .noneMatch(result -> result.verdict() == Verdict.ERROR && proof.verdict() != Verdict.ERROR)
                 .anyMatch(
                         result -> result.check().equals(proof.check())
                                 && result.verdict() == proof.verdict()
@@ -52,6 +60,28 @@ class ProofTest {
                         .distinct())
                 .as("%s%n", run)
                 .hasSizeLessThanOrEqualTo(proof.verdict() == Verdict.FAIL ? HANDFUL : 0);
+        Citations.assertOfEachFailure(run);
+        SEEN_BROKEN.addAll(Citations.brokenMusts(run));
+        PROVED.incrementAndGet();
+    }
+
+    /** The summary calls a MUST judged if a check names it, so some fault must be seen to break it. */
+    @AfterAll
+    static void everyMustThatCountsAsJudgedWasSeenBroken() {
+        if (PROVED.get() == proofs().count()) {
+            assertThat(Coverage.all())
+                    .filteredOn(line ->
+                            line.requirement().isMust() && !line.checks().isEmpty())
+                    .map(line -> line.requirement().key())
+                    .isSubsetOf(SEEN_BROKEN);
+        }
+    }
+
+    @Test
+    void checkThatCanFailHasAMustInEachOfItsRevisions() {
+        Citations.assertOfEachRevision(proofs().filter(proof -> proof.verdict() == Verdict.FAIL)
+                .map(Proof::check)
+                .distinct());
     }
 
     @Test

@@ -21,8 +21,10 @@ final class ReplyProofs {
             fails("quits-after-opening", "tools.list", "The server closed its output"),
             fails("quits-when-idle", "lifecycle.keeps-running", "while its input was still open")
                     .with(options -> options.skip(allChecksBut("notification.roots-changed"))),
-            warns("slow-reply", "tools.list", "was slow")
-                    .with(options -> options.timeout(Duration.ofSeconds(1)).only("tools.list", "notification.unknown")),
+            warns("slow-reply", "tools.unknown", "was slow")
+                    .with(options -> options.timeout(Duration.ofSeconds(1))
+                            .silenceWindow(Duration.ofSeconds(3))
+                            .only("tools.unknown", "notification.unknown")),
             fails("never-flushes", "lifecycle.initialize", "flush stdout"),
             fails("burst-first-line-only", "concurrency.one-write", "in flight together got no reply"),
             fails("burst-drops", "concurrency.many-writes", "in flight together got no reply")
@@ -67,12 +69,14 @@ final class ReplyProofs {
                     "unknown-notification-crash",
                     "notification.unknown",
                     "After this notification, the server closed its output"),
+            warns("unsent-cancel-crash", "cancel.ignore-invalid", "After this notification")
+                    .with(options -> options.only("cancel.ignore-invalid", "notification.*")),
             warns("stray-response-answered", "response.from-client", "replied to a response"));
 
     private ReplyProofs() {}
 
-    /** Leaves the rules, and lets the connection fall idle after that check. */
-    private static String[] allChecksBut(String kept) {
+    /** Leaves the rules, and one check. */
+    static String[] allChecksBut(String kept) {
         return Checks.ALL.stream()
                 .map(check -> check.info().id())
                 .filter(id -> !id.equals(kept))

@@ -26,11 +26,28 @@ final class ShapeProofs {
             warns("no-server-info-meta", "response.server-info", "does not name the server")
                     .stateless(),
             fails("meta-key-malformed", "meta.shape", "/result/tools/0/_meta/_tags has a malformed key"),
+            warns("meta-key-with-slashes", "meta.shape", "Keep it if a host asks for this very key"),
             warns("meta-key-forward", "meta.shape", "Reverse it"),
             fails("traceparent-malformed", "meta.shape", "not in its W3C format")
                     .stateless(),
             fails("no-cache-hints", "cache.hints", "/result/ttlMs is missing").stateless(),
             fails("ttl-negative", "cache.hints", "an integer of 0 or more").stateless(),
+            fails("cache-scope-unknown", "cache.hints", "/result/cacheScope is the string \"shared\"")
+                    .stateless(),
+            fails("output-schema-array", "tools.schema-object", "/outputSchema/type")
+                    .alone(),
+            fails("contents-as-text", "resources.contents", "/result/contents is the string"),
+            fails("prompt-audio-type", "prompts.messages", "is not a MIME type").alone(),
+            warns("prompt-resource-untyped", "prompts.messages", "has no mimeType")
+                    .alone(),
+            fails("change-meta-as-number", "notification.shape", "/params/_meta is the number 1"),
+            fails("update-without-uri", "notification.shape", "/params/uri is missing"),
+            fails("missing-capability-bare", "error.data", "/error/data is missing")
+                    .stateless(),
+            fails("code-retired", "error.reserved-codes", "is retired in this revision")
+                    .stateless(),
+            fails("content-kind-unknown", "content.kinds", "is the string \"json\"")
+                    .in("2024-11-05"),
             fails("null-cursor", "pagination.cursor-string", "/result/nextCursor is null"),
             fails("tool-hint-as-string", "tools.definition", "destructiveHint is the string \"true\""),
             fails("input-schema-no-type", "tools.schema-object", "/inputSchema/type is missing"),

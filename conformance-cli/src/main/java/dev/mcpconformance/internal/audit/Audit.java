@@ -44,6 +44,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Replays one recording, and gives what the rules saw the results that a run would. */
@@ -81,6 +82,8 @@ public final class Audit implements Watcher {
                 new Replay.Setup(
                         RULES, timeout, new JsonReader(given.wire()), given.transcriptBytes(), given.stderrBytes()),
                 Watcher.all(Stream.concat(Stream.of(this), watchers.stream()).toList()));
+        LastMoments lastMoments = new LastMoments(replay::accept);
+        Consumer<Entry> entries = header.isOfARun() ? lastMoments::accept : replay::accept;
         long last = 0;
         boolean ended = false;
         for (Optional<Entry> next = recording.next(); next.isPresent(); next = recording.next()) {
@@ -88,11 +91,14 @@ public final class Audit implements Watcher {
             last = entry.nanos();
             ended = entry.fact() instanceof Fact.End || entry.fact() instanceof Fact.Stopped;
             noteMishap(entry);
-            replay.accept(entry);
+            entries.accept(entry);
         }
-        replay.finish(last);
+        replay.finish(lastMoments.heldSince().orElse(last));
         if (!ended) {
-            notes.add("The recording breaks off at " + time(last) + ": its writer was killed, or is still running.");
+            notes.add("The recording breaks off at " + time(last) + ": its writer was killed, or is still running."
+                    + (header.isOfARun()
+                            ? " Its last " + Durations.format(LastMoments.HELD) + " were not judged."
+                            : ""));
         }
         notes.addAll(moreNotes);
         return new RunResult(

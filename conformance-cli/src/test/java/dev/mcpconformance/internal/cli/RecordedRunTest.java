@@ -1,10 +1,12 @@
 package dev.mcpconformance.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.mcpconformance.fixtures.reference.ReferenceServer;
 import dev.mcpconformance.fixtures.reference.http.HttpServer;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -85,5 +87,55 @@ class RecordedRunTest {
                 .isEqualTo(failures(run));
         assertThat(run.out()).contains("effect    @ai-sdk/mcp");
         assertThat(audit.status()).isEqualTo(1);
+    }
+
+    @Test
+    void aValidRequestThatGotStatus400FailsInBoth() {
+        Invocation run = run(
+                "demo",
+                "--transport",
+                "http",
+                "--fault",
+                "body-8k-limit",
+                "--revision",
+                "2025-11-25",
+                "--only",
+                "http.large-request");
+
+        Invocation audit = Invocation.of("audit", file(), "--only", "message.*");
+
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(failures(audit)).as(audit.out()).singleElement().asString().startsWith("FAIL response.missing");
+        assertThat(audit.out()).contains("got status 400");
+    }
+
+    /** SIGTERM takes the same path as Ctrl-C: the kit ends its server in mid-call. */
+    @Test
+    void anInterruptedRunIsNotHeldAgainstTheServer() throws Exception {
+        Path recording = Path.of(file());
+        try (KitProcess kit = KitProcess.start(
+                folder,
+                List.of(
+                        "run",
+                        "--record",
+                        file(),
+                        "--only",
+                        "tools.call",
+                        "--timeout",
+                        "1m",
+                        "--tool",
+                        "sleep={\"ms\":60000}",
+                        "--"),
+                KitProcess.java(ReferenceServer.class))) {
+            await().atMost(KitProcess.PATIENCE)
+                    .until(() -> Files.exists(recording)
+                            && Files.readString(recording).contains("60000"));
+            kit.process.toHandle().destroy();
+            kit.status();
+        }
+
+        Invocation audit = Invocation.of("audit", file());
+
+        assertThat(audit.out()).contains("The recording breaks off").doesNotContain("FAIL", "never answered");
     }
 }

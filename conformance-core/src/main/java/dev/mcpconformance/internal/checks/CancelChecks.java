@@ -50,7 +50,7 @@ final class CancelChecks {
             check("cancel.slow-call", "A call that is cancelled while it runs gets no reply, and the server goes on")
                     .detail(
                             "Uses the --slow-tool, or else the slowest tool that is safe to call. One of the calls has id 0.")
-                    .verifies("cancel.no-response", "stdio.cancel-silence", "cancel.race")
+                    .verifies("cancel.no-response", "cancel.race")
                     .at(Check.Stage.CLOSING)
                     .during(Visit.FIRST)
                     .run(CancelChecks::slowCall));
@@ -151,7 +151,7 @@ final class CancelChecks {
                     .map(frame -> Finding.warn(
                                     "Progress went on after the call was cancelled. Stop the work, and send nothing more for it.",
                                     List.of(Exhibits.sent(calls.get(0).sent()), Exhibits.received(frame)))
-                            .breaking("cancel.no-response", "stdio.cancel-silence"));
+                            .breaking("cancel.no-response"));
         }
         // A server that has stopped may have lost the other reply, and not held it back.
         boolean onlyZero = survived

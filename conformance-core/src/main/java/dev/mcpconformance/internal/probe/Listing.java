@@ -139,15 +139,14 @@ public final class Listing {
     public Optional<Halt> refusal() {
         Message reply = first.reply().orElse(null);
         String untested = ", so its " + kind.capability() + " went untested.";
-        if (reply == null) {
+        if (reply == null || isLate) {
             return Optional.of(
                     first.wasStoppedByGateway() && kind != ListKind.TOOLS
                             ? Halt.sameFault("A gateway stopped " + kind.method() + ".")
-                            : Halt.blocked("The server did not answer " + kind.method() + untested, first));
-        }
-        if (isLate) {
-            return Optional.of(Halt.blocked(
-                    "The server did not answer " + kind.method() + " in time" + untested + " Raise --timeout.", first));
+                            : Halt.blocked(
+                                    "The server did not answer " + kind.method() + " in time" + untested
+                                            + " If it is only slow, raise --timeout.",
+                                    first));
         }
         if (!reply.isError() || kind == ListKind.TEMPLATES) {
             return Optional.empty();

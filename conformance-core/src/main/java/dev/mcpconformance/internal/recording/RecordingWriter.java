@@ -84,6 +84,12 @@ public final class RecordingWriter implements AutoCloseable {
         return exchanges.incrementAndGet();
     }
 
+    /** Ends the file without its last line, so that an audit can tell that the kit was interrupted. */
+    public synchronized void breakOff() {
+        idle();
+        writing = false;
+    }
+
     public void idle() {
         record(0, 0, new Fact.Idle());
     }

@@ -5,6 +5,7 @@ import dev.mcpconformance.internal.spec.Revision;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Everything that a run found.
@@ -36,8 +37,19 @@ public record RunResult(
      */
     public record Server(String target, String transport, String name, String version, List<Revision> revisions) {}
 
-    public RunResult with(List<Result> otherResults, List<String> otherNotes) {
-        return new RunResult(server, seed, otherResults, List.copyOf(otherNotes), started, time, transcripts);
+    public RunResult with(List<Result> otherResults) {
+        return new RunResult(server, seed, otherResults, notes, started, time, transcripts);
+    }
+
+    public RunResult noting(String note) {
+        return new RunResult(
+                server,
+                seed,
+                results,
+                Stream.concat(notes.stream(), Stream.of(note)).toList(),
+                started,
+                time,
+                transcripts);
     }
 
     /** A sentence to append; may be empty. */

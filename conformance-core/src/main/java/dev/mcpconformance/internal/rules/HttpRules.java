@@ -66,9 +66,12 @@ final class HttpRules {
                     .verifies("http.unknown-method-404", "http.unsupported-version-400", "http.missing-capability-400")
                     .over(HTTP)
                     .in(revision -> revision.era() == Era.STATELESS)
-                    .whenUnseen("The server sent no error.")
+                    .whenUnseen("The server sent none of these errors.")
                     .onMessages(
-                            reply -> reply.isError() && reply.frame().carrier().isPresent(), HttpRules::judgeStatus),
+                            reply -> reply.frame().carrier().isPresent()
+                                    && (reply.hasErrorCode(ErrorCode.METHOD_NOT_FOUND)
+                                            || STATUS_400.keySet().stream().anyMatch(reply::hasErrorCode)),
+                            HttpRules::judgeStatus),
             rule("session.id-ascii", "A session id is visible ASCII")
                     .verifies("session.id-ascii")
                     .over(HTTP)
@@ -147,13 +150,15 @@ final class HttpRules {
                 && Id.from(request.path("id")).isValid()
                 && request.path("params").isObject();
         int due = lacksMethod ? 404 : 400;
+        String requirement = STATUS_400.getOrDefault(code, "http.unknown-method-404");
+        bench.tally().judged(requirement);
         if (isValid && (lacksMethod || STATUS_400.containsKey(code)) && response.status() != due) {
             bench.report(Finding.fail(
                             "Error " + code + " came with status " + response.status() + ". It must come with " + due
                                     + ", so that clients and gateways can tell it from the status.",
                             Exhibits.carried(reply.frame()))
                     .telling("http/error-status/" + code)
-                    .breaking(STATUS_400.getOrDefault(code, "http.unknown-method-404")));
+                    .breaking(requirement));
         }
     }
 
@@ -227,7 +232,7 @@ final class HttpRules {
         private final Bench bench;
         private final Neglect neglect = new Neglect();
         private @Nullable Finding fault;
-        private boolean racedWithDelete;
+        private boolean sessionEnded;
 
         GetStream(Bench bench) {
             this.bench = bench;
@@ -236,7 +241,13 @@ final class HttpRules {
         @Override
         public void finished(HttpExchange http) {
             neglect.note(http);
-            racedWithDelete |= http.is(Purpose.END_SESSION) && http.request().isOnTrial();
+            // Once a session is over, its GET rightly gets 404.
+            sessionEnded |= (http.is(Purpose.END_SESSION) && http.request().isOnTrial())
+                    || http.asker()
+                            .filter(asker -> asker.kind() == Exchange.Kind.REQUEST)
+                            .flatMap(Exchange::refusal)
+                            .filter(HttpResponse::endsSession)
+                            .isPresent();
             if (!http.is(Purpose.LISTEN) || http.request().isOnTrial() || BESIDE_THE_POINT.contains(http.status())) {
                 return;
             }
@@ -258,7 +269,7 @@ final class HttpRules {
 
         @Override
         public void closed() {
-            if (fault != null && !racedWithDelete) {
+            if (fault != null && !sessionEnded) {
                 bench.report(fault);
             }
         }

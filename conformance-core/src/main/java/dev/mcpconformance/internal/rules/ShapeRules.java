@@ -183,6 +183,7 @@ final class ShapeRules {
                     Requirements.get(mismatch.requirement()).isMust()
                             ? seen.breaking()
                             : seen.breaking(mismatch.requirement());
+                case DISPUTED -> seen.breaking(mismatch.requirement());
                 case UNUSUAL_FORMAT -> seen.asAdvice().breaking();
                 default -> seen.asFailureOf(mismatch.requirement());
             };

@@ -94,7 +94,8 @@ final class SubscriptionRules {
             if (!method.equals(ACKNOWLEDGED) && !FILTERS.containsKey(method)) {
                 return;
             }
-            bench.judged();
+            List.of("subscription.id-tag", "subscription.ack-first", "subscription.filter")
+                    .forEach(bench.tally()::judged);
             Exchange listen = listens.get(tag);
             if (listens.isEmpty()) {
                 fail(
@@ -130,6 +131,9 @@ final class SubscriptionRules {
                 return;
             }
             Id tag = tagOf(exchange.result());
+            if (tag.isValid()) {
+                bench.tally().judged("subscription.result-shape");
+            }
             if (tag.isValid() && !tag.equals(exchange.id())) {
                 bench.report(Finding.fail(
                                 "The subscriptionId of the closing result is " + tag.describe()

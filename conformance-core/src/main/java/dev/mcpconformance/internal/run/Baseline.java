@@ -43,6 +43,16 @@ record Baseline(List<String> header, List<Entry> entries, List<String> footer) {
                     Objects.requireNonNullElse(result.subject(), ""));
         }
 
+        /** An entry may hold a secret in its subject that the failure's has masked. */
+        boolean names(Result failure) {
+            Key key = of(failure);
+            return isOfTheSameCheck(key)
+                    && (subject.equals(key.subject)
+                            || (key.subject.contains(Secrets.MASK)
+                                    && subject.matches(
+                                            Pattern.quote(key.subject).replace(Secrets.MASK, "\\E.+\\Q"))));
+        }
+
         boolean isOfTheSameCheck(Key other) {
             return check.equals(other.check) && revision == other.revision && transport.equals(other.transport);
         }
@@ -81,7 +91,7 @@ record Baseline(List<String> header, List<Entry> entries, List<String> footer) {
 
     boolean excuses(Result result) {
         return result.verdict() == Verdict.FAIL
-                && entries.stream().map(Entry::key).anyMatch(Key.of(result)::equals);
+                && entries.stream().anyMatch(entry -> entry.key().names(result));
     }
 
     /** The entries that this run shows to be fixed. One that warns is not, since it fails again under {@code --strict}. */
@@ -100,7 +110,7 @@ record Baseline(List<String> header, List<Entry> entries, List<String> footer) {
                 && ofCheck.stream()
                         .allMatch(result -> result.verdict() != Verdict.SKIP
                                 && entry.isWithin(result.reach())
-                                && !(result.isProblem() && Key.of(result).equals(entry.key())));
+                                && !(result.isProblem() && entry.key().names(result)));
     }
 
     /** With the new failures, and without the fixed ones. The comments above those move to the end, where they describe no other entry. */

@@ -6,10 +6,10 @@ import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.result.Reach;
 import dev.mcpconformance.internal.result.Result;
 import dev.mcpconformance.internal.result.RunResult;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -28,21 +28,26 @@ public record Baselines(Optional<Path> toRead, Optional<Path> toWrite) {
     /** Writes the baseline if that was asked for, and returns the run as the baseline judges it. */
     public RunResult applyTo(RunResult run) {
         Optional<BaselineFile> gate = gate();
-        List<String> notes = new ArrayList<>(run.notes());
-        if (toWrite.isPresent()) {
-            BaselineFile target = soFar(toWrite.get());
-            if (run.count(Verdict.ERROR) > 0) {
-                notes.add(target.path() + " was not written, because the run had an error.");
-            } else {
-                target = target.updatedBy(run.results());
-                target.write();
-                int count = target.baseline().entries().size();
-                notes.add("Wrote " + count + (count == 1 ? " known failure to " : " known failures to ") + target.path()
-                        + ".");
-            }
-            gate = Optional.of(gate.orElse(target));
+        if (toWrite.isEmpty()) {
+            return gate.map(file -> judged(run, file)).orElse(run);
         }
-        return gate.map(file -> run.with(judged(run.results(), file), notes)).orElse(run);
+        BaselineFile old = soFar(toWrite.get());
+        // A recording that failed says nothing of the server, and must cost no other output.
+        if (run.results().stream()
+                .anyMatch(result ->
+                        result.verdict() == Verdict.ERROR && !result.check().equals(Catalogue.RECORDING))) {
+            return judged(run, gate.orElse(old)).noting(old.path() + " was not written, because the run had an error.");
+        }
+        BaselineFile updated = old.updatedBy(run.results());
+        try {
+            updated.write();
+        } catch (UncheckedIOException e) {
+            return Reports.withFailure(judged(run, gate.orElse(old)), String.valueOf(e.getMessage()));
+        }
+        int count = updated.baseline().entries().size();
+        return judged(run, gate.orElse(updated))
+                .noting("Wrote " + count + (count == 1 ? " known failure to " : " known failures to ") + updated.path()
+                        + ".");
     }
 
     boolean areUsed() {
@@ -75,13 +80,13 @@ public record Baselines(Optional<Path> toRead, Optional<Path> toWrite) {
         return one.toAbsolutePath().normalize().equals(other.toAbsolutePath().normalize());
     }
 
-    private static List<Result> judged(List<Result> results, BaselineFile file) {
+    private static RunResult judged(RunResult run, BaselineFile file) {
         Baseline baseline = file.baseline();
-        return Stream.concat(
-                        results.stream()
+        return run.with(Stream.concat(
+                        run.results().stream()
                                 .map(result -> baseline.excuses(result) ? result.withVerdict(Verdict.KNOWN) : result),
-                        baseline.fixedIn(results).stream().map(entry -> outdated(entry, file.path())))
-                .toList();
+                        baseline.fixedIn(run.results()).stream().map(entry -> outdated(entry, file.path())))
+                .toList());
     }
 
     /** A result of its own, since the server did pass the check. */

@@ -53,6 +53,6 @@ public final class Reports {
                 Optional.empty(),
                 false,
                 Reach.PARTIAL);
-        return run.with(Stream.concat(run.results().stream(), Stream.of(error)).toList(), run.notes());
+        return run.with(Stream.concat(run.results().stream(), Stream.of(error)).toList());
     }
 }

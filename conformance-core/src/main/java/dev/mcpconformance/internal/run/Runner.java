@@ -16,6 +16,7 @@ import dev.mcpconformance.internal.result.RunResult;
 import dev.mcpconformance.internal.rules.Judge;
 import dev.mcpconformance.internal.rules.Rules;
 import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.transport.Daemons;
 import dev.mcpconformance.internal.transport.Target;
 import dev.mcpconformance.internal.wire.Excerpts;
 import java.nio.file.Path;
@@ -78,14 +79,19 @@ public final class Runner {
         long start = System.nanoTime();
         Discovery discovery = new Discovery(scout, settings, results, this::test);
         Optional<RecordingWriter> recording = settings.recording().map(this::record);
+        Optional<Thread> onShutdown = recording.map(writer -> Daemons.create("shutdown", writer::breakOff));
+        onShutdown.ifPresent(Runtime.getRuntime()::addShutdownHook);
         try (connector) {
             discovery.runUntil(() -> cutShort);
         } catch (RuntimeException e) {
             results.addError(Mishaps.precondition(e), discovery.revision(), Mishaps.explain(e));
         } finally {
+            onShutdown.ifPresent(Daemons::removeShutdownHook);
             recording.ifPresent(RecordingWriter::close);
         }
-        if (discovery.lostTheServer() && !failureStoppedIt) {
+        if (discovery.lostTheServer()
+                && !failureStoppedIt
+                && results.all().stream().noneMatch(result -> result.verdict() == Verdict.ERROR)) {
             results.addError(
                     Catalogue.INCOMPLETE, discovery.revision(), Finding.error(Obstacle.GONE.cause(), List.of()));
         }

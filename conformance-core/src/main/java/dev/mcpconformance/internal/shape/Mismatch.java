@@ -32,7 +32,9 @@ public record Mismatch(
         /** The same, where no MUST plainly covers it. */
         DOUBTFUL_FORMAT,
         /** The same, where it is in wide use and no client minds. */
-        UNUSUAL_FORMAT;
+        UNUSUAL_FORMAT,
+        /** The text has a MUST for a member that the schema leaves optional. */
+        DISPUTED;
 
         public boolean isOfSyntax() {
             return this == FORMAT || this == DOUBTFUL_FORMAT || this == UNUSUAL_FORMAT;

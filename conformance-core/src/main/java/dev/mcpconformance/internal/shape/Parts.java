@@ -146,7 +146,7 @@ final class Parts {
         Shape embedded = object().may("resource", (place, inspection) -> {
             if (place.value().isObject() && !place.value().has("mimeType")) {
                 inspection.add(
-                        Mismatch.Kind.DOUBTFUL_FORMAT,
+                        Mismatch.Kind.DISPUTED,
                         place,
                         "has no mimeType, which the page on prompts asks for and the schema leaves optional.");
             }

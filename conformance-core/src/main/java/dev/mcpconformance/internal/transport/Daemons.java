@@ -39,4 +39,12 @@ public final class Daemons {
             return latch.getCount() == 0;
         }
     }
+
+    public static void removeShutdownHook(Thread hook) {
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException shuttingDown) {
+            // The hook is running, and finds nothing left.
+        }
+    }
 }

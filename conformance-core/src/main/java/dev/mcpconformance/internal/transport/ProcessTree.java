@@ -62,11 +62,7 @@ final class ProcessTree {
 
     void end() {
         killAll();
-        try {
-            Runtime.getRuntime().removeShutdownHook(onShutdown);
-        } catch (IllegalStateException shuttingDown) {
-            // The hook is running, and finds nothing left.
-        }
+        Daemons.removeShutdownHook(onShutdown);
     }
 
     private synchronized void killAll() {

@@ -2,6 +2,7 @@ package dev.mcpconformance.internal.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.mcpconformance.CheckResult;
 import dev.mcpconformance.ConformanceOptions;
@@ -153,6 +154,23 @@ class BaselineTest {
         assertThat(verdicts(result(Verdict.FAIL, null))).containsExactly(Verdict.KNOWN);
         writing().applyTo(run(result(Verdict.FAIL, null)));
         assertThat(Files.readString(file)).endsWith("format 1\r\n\r\nid.zero 2025-11-25 stdio\r\n");
+    }
+
+    @Test
+    void entryStillMatchesASubjectThatIsNowMasked() throws IOException {
+        Files.writeString(file, "id.zero 2025-11-25 stdio \"db://me:hunter2@host/a\"");
+
+        assertThat(verdicts(result(Verdict.FAIL, "db://***@host/a"), result(Verdict.FAIL, "db://***@host/b")))
+                .containsExactly(Verdict.KNOWN, Verdict.FAIL);
+    }
+
+    @Test
+    void baselineThatCannotBeWrittenIsAnErrorBesideTheResults() throws IOException {
+        file = Files.createFile(folder.resolve("in-the-way")).resolve("baseline.txt");
+
+        assertThat(writing().applyTo(run(result(Verdict.FAIL, null))).results())
+                .extracting(Result::label, Result::verdict)
+                .containsExactly(tuple("id.zero", Verdict.FAIL), tuple("lifecycle.reports", Verdict.ERROR));
     }
 
     @Test

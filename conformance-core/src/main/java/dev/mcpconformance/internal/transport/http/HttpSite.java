@@ -164,10 +164,6 @@ final class HttpSite implements Site {
         threads.shutdownNow();
         idleLines.close();
         launch.ifPresent(Launch::end);
-        try {
-            Runtime.getRuntime().removeShutdownHook(onShutdown);
-        } catch (IllegalStateException shuttingDown) {
-            // The hook is running, and finds nothing left.
-        }
+        Daemons.removeShutdownHook(onShutdown);
     }
 }

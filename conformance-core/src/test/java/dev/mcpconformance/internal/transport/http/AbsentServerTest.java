@@ -2,7 +2,6 @@ package dev.mcpconformance.internal.transport.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
 
 import dev.mcpconformance.CheckResult;
 import dev.mcpconformance.Conformance;
@@ -178,15 +177,13 @@ class AbsentServerTest {
     }
 
     @Test
-    void rateLimitBeyondTheDeadlineSkipsAndSaysSo() {
+    void rateLimitBeyondTheDeadline() {
         RunResults run = run(http -> http.answer(
                 exchange -> exchange.call().id().isString(),
                 Response.refusal(429, "Slow down").withHeader("Retry-After", "3600")));
 
-        assertThat(Reference.problems(run)).isEmpty();
+        assertThat(onlyError(run)).contains("lifecycle.incomplete", "Retry-After: 3600");
         assertThat(Reference.result(run, "id.string").verdict()).isEqualTo(Verdict.SKIP);
-        assertThat(Reference.result(run, "id.string").message()).contains("429");
-        assertThat(run.toString()).contains("The server limited the rate");
     }
 
     @Test
@@ -251,12 +248,13 @@ class AbsentServerTest {
         assertThat(Reference.result(run, "id.integer").verdict()).isEqualTo(Verdict.PASS);
     }
 
+    /** Only a failure excuses what a crash left untested. */
     @ParameterizedTest
     @CsvSource({
-        "unknown-notification-crash, notification.unknown, FAIL",
-        "bad-params-crash, error.params-not-object, WARN"
+        "unknown-notification-crash, notification.unknown, FAIL notification.unknown",
+        "bad-params-crash, error.params-not-object, WARN error.params-not-object;ERROR lifecycle.incomplete"
     })
-    void runningServerThatCrashesIsOneFinding(String fault, String check, Verdict verdict) {
+    void runningServerThatCrashesIsOneFinding(String fault, String check, String problems) {
         RunResults run = Reference.run(
                 TransportKind.HTTP,
                 Reference.OPTIONS.only(check, "discover.*", "response.missing").skip("id.*", "concurrency.*"),
@@ -265,8 +263,8 @@ class AbsentServerTest {
 
         assertThat(Reference.problems(run))
                 .as("%s", run)
-                .extracting(CheckResult::check, CheckResult::verdict)
-                .containsExactly(tuple(check, verdict));
+                .map(result -> result.verdict().name() + " " + result.check())
+                .containsExactly(problems.split(";"));
         assertThat(run.toString()).contains("stopped taking connections", "what was left went untested");
     }
 
