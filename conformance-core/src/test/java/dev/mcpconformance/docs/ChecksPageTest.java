@@ -37,7 +37,8 @@ class ChecksPageTest {
                 %s
                 ## What a run needs
 
-                These appear only when they are not met: a gap in a recording as a warning, and the others as errors.
+                These appear only when they are not met. They are errors, except that a named tool which answers too late fails, and
+                that `audit` only warns of a gap in a recording.
 
                 %s""".formatted(
                         table(Checks.ALL.stream().map(Check::info)),

@@ -62,7 +62,8 @@ class RequirementsPageTest {
                 |---|---|---|
                 %s%s%s
                 A run's summary counts the MUSTs that apply to its revisions and transport, less those that no client can see. One is
-                *judged* if a check that names it reached a verdict, *broken* if that verdict is a failure, and otherwise *skipped*.
+                *judged* if a check that names it reached a verdict, and otherwise *skipped*. It is also *broken* if a failure or a
+                warning shows that. A check names a MUST only if it can see that one break.
                 %s""".formatted(
                         count("On any server that declares the capability", Requirement.Observable.ANY),
                         count("When the server happens to do it", Requirement.Observable.HINT),

@@ -1,6 +1,7 @@
 package dev.mcpconformance.proof;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -82,6 +83,14 @@ class EarnedPassTest {
 
         assertThat(report(OPTIONS.skip(others), "--fault", fault).get(check).path("advice"))
                 .isEqualTo(BooleanNode.valueOf(advice));
+    }
+
+    @Test
+    void listWithOneCursorIsFollowedToItsEnd() {
+        assertThat(Reference.run(OPTIONS.only("pagination.ends"), "--fault", "one-cursor")
+                        .results())
+                .extracting(CheckResult::check, CheckResult::verdict)
+                .containsExactly(tuple("pagination.ends", Verdict.PASS));
     }
 
     @Test

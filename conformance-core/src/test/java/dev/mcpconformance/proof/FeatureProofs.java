@@ -15,6 +15,7 @@ final class FeatureProofs {
             fails("completions-undeclared", "completion.capability", "offers completions and does not declare them"),
             fails("tasks-undeclared", "tasks.capability", "offers tasks and does not declare them"),
             warns("cursor-loop", "pagination.ends", "lists for ever"),
+            warns("one-cursor", "pagination.stable-cursors", "led somewhere else"),
             warns("cursor-single-use", "pagination.stable-cursors", "led somewhere else"),
             warns("cursor-unchecked", "pagination.invalid-cursor", "a result for a cursor that it never gave"),
             fails("cache-scope-varies", "cache.scope-pages", "differ in cacheScope")

@@ -14,10 +14,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Each row of docs/reported-faults.md is backed by a test that runs its fixture. */
+/** Each fixture that docs/reported-faults.md names is backed by a test that runs it. */
 class ReportedFaultsTest {
+    private static final Path PAGE = Path.of("../docs/reported-faults.md");
     private static final Pattern ROW =
-            Pattern.compile("\\| \\[(?<kind>[^]]+)]\\S+ \\| `(?<fixture>[^`]+)` \\|(?: `(?<check>[^`]+)` \\|)?");
+            Pattern.compile("\\| \\[[^]]+]\\S+ \\| `(?<fixture>[^`]+)` \\|(?: `(?<check>[^`]+)` \\|)?");
 
     @Test
     void eachFaultHasItsProofAndEachFalseAlarmItsVariant() throws IOException {
@@ -38,16 +39,17 @@ class ReportedFaultsTest {
     void noCollectedReportIsLeftOut() throws IOException {
         Path collected = Path.of("../../shared/reported-faults.tsv");
         assumeTrue(Files.exists(collected), "The collection of reports is not beside this checkout");
+        String page = Files.readString(PAGE);
 
         assertThat(Files.readAllLines(collected).stream()
                         .skip(1)
                         .map(line -> line.split("\t", -1)[1])
                         .filter(kind -> !kind.startsWith("client-habit/")))
-                .isSubsetOf(rows().stream().map(row -> row.group("kind")).toList());
+                .allSatisfy(kind -> assertThat(page).contains("| [" + kind + "]("));
     }
 
     private static List<Matcher> rows() throws IOException {
-        return Files.readAllLines(Path.of("../docs/reported-faults.md")).stream()
+        return Files.readAllLines(PAGE).stream()
                 .map(ROW::matcher)
                 .filter(Matcher::matches)
                 .toList();

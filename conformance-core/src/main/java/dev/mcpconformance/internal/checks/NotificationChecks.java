@@ -22,7 +22,6 @@ import java.util.stream.Stream;
 
 /** No notification draws a reply. */
 final class NotificationChecks {
-
     private static final String UNKNOWN = "notifications/conformance/no-such-thing";
     private static final int IN_A_BURST = 30;
 

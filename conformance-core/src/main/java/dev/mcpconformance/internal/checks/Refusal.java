@@ -15,7 +15,8 @@ import java.util.function.UnaryOperator;
  * A request that the server should refuse.
  *
  * @param codes the codes that fit, the best first; empty if any does
- * @param weigh makes a warning of a result or another code into what it amounts to */
+ * @param weigh makes a warning of a result or another code into what it amounts to
+ */
 record Refusal(String what, List<Integer> codes, UnaryOperator<Finding> weigh) {
     static Refusal of(String what, Integer... codes) {
         return new Refusal(what, List.of(codes), UnaryOperator.identity());

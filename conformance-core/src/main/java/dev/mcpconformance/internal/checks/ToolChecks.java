@@ -83,7 +83,6 @@ final class ToolChecks {
     private ToolChecks() {}
 
     private static Optional<Finding> judgeListing(Exchange listing) {
-
         JsonNode tools = listing.result().path("tools");
         if (listing.result().isObject() && !tools.isArray()) {
             return Optional.of(Finding.fail(

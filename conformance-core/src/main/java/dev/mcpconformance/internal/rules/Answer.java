@@ -28,7 +28,6 @@ record Answer(
         boolean alone,
         Inspection inspection,
         List<JsonNode> newTools) {
-
     boolean isResult() {
         return !reply.isError() && result().isObject();
     }

@@ -37,7 +37,6 @@ public record Rule(
     static final class Builder extends Description<Builder> {
         private String feeders = "";
         private String whenUnseen = "The server sent nothing that this rule judges.";
-
         private boolean needsToolCalls;
         private boolean judgesUse;
 

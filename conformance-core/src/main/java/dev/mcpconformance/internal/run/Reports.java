@@ -14,7 +14,6 @@ import java.util.stream.Stream;
 
 /** Writes a run's reports, so that one which cannot be written costs no other. */
 public final class Reports {
-
     private Reports() {}
 
     /** Returns a sentence for each report that could not be written. */

@@ -75,7 +75,6 @@ public final class Inspection {
         List<Mismatch> found = requireNonNull(byRequirement.get(requirement), "A shape names no requirement");
         if (found.size() < MOST_FOR_A_REQUIREMENT) {
             String pointer = place.pointer();
-
             found.add(new Mismatch(
                     requirement,
                     kind,

@@ -171,7 +171,7 @@ class ShapesTest {
                 ? shapes.inspectResult(METHODS.get(type), Json.object().set("result", json))
                 : type.endsWith("Error") ? shapes.inspectError(json) : shapes.inspectNotification(json);
         return inspection.mismatches().stream()
-                .filter(mismatch -> !mismatch.kind().name().endsWith("FORMAT"))
+                .filter(mismatch -> !mismatch.kind().isOfSyntax() && mismatch.kind() != Mismatch.Kind.DISPUTED)
                 .map(Mismatch::describe)
                 .toList();
     }
