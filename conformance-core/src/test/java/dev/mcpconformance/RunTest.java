@@ -79,7 +79,7 @@ class RunTest {
     void summarySaysWhatWentUntestedWithoutATool() {
         assertThat(run(ONE_REVISION.only("concurrency.tool-calls"), "--variant", "no-safe-tools")
                         .toString())
-                .contains("went untested", "No tool declares readOnlyHint")
+                .contains("went untested", "only tools that declare readOnlyHint")
                 .doesNotContain("--tool", "echo", "erase");
     }
 

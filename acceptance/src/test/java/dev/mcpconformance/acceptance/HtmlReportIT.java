@@ -7,6 +7,7 @@ import dev.mcpconformance.ConformanceOptions;
 import dev.mcpconformance.ServerUnderTest;
 import dev.mcpconformance.fixtures.reference.ReferenceServer;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -100,10 +101,11 @@ class HtmlReportIT {
     }
 
     @Test
-    void serversTextStaysTextAndNothingIsLoaded() {
+    void serversTextStaysTextAndNothingIsLoaded() throws IOException {
+        Path text = Files.writeString(folder.resolve("hostile.txt"), HOSTILE + "\n");
         Path hostile = folder.resolve("hostile.html");
         Conformance.run(
-                ServerUnderTest.command("sh", "-c", "echo \"$1\"; echo \"$1\" >&2", "sh", HOSTILE),
+                ServerUnderTest.command("sh", "-c", "cat \"$1\"; cat \"$1\" >&2", "sh", text.toString()),
                 ConformanceOptions.defaults().html(hostile));
 
         browser.open(hostile, 1200, "light");

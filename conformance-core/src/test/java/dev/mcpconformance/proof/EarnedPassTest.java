@@ -186,16 +186,16 @@ class EarnedPassTest {
     @Test
     void onlyAReadOnlyToolIsSuggested() {
         RunResults run = Reference.run(
-                OPTIONS.only("tools.call", "tools.list").noAutoTools(), "--variant", "contradictory-tool");
+                OPTIONS.only("tools.call", "tools.list").noAutoTools(), "--variant", "default-destructive-hint");
 
-        assertThat(run.toString()).contains("--tool 'echo={\"text\":").doesNotContain("purge");
+        assertThat(run.toString()).contains("--tool 'echo={\"text\":").doesNotContain("forecast");
     }
 
     @Test
-    void toolThatIsReadOnlyAndDestructiveIsNotCalled() {
-        RunResults run = Reference.run(OPTIONS.only("tools.call"), "--variant", "contradictory-tool");
+    void destructiveHintOfAReadOnlyToolIsIgnored() {
+        RunResults run = Reference.run(OPTIONS.only("tools.call"), "--variant", "default-destructive-hint");
 
-        assertThat(run.toString()).contains("4 of 6 tools were called");
+        assertThat(run.toString()).contains("5 of 6 tools were called");
     }
 
     @Test

@@ -185,7 +185,6 @@ public final class Client {
             connection.watch(watcher);
             connection.overHttp().orElseThrow().requests().openWithoutWaiting();
             Session other = new Session(connector, connection, plainOpening(), Delivery.ONE_WRITE);
-
             other.insistOnOpening(connector.openingWait());
             if (other.isAccepted()) {
                 sessions.add(other);

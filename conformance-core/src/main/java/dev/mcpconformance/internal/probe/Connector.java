@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens connections, one at a time since servers hold locks and ports, and remembers how the server starts and stops. */
 public final class Connector implements AutoCloseable {
-
     private static final Duration EXIT_GRACE = Duration.ofSeconds(2);
 
     private static final Duration AFTER_PROOF = Duration.ofSeconds(1);

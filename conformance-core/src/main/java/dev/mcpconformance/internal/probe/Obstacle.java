@@ -36,8 +36,7 @@ public record Obstacle(String cause, List<Evidence> evidence, boolean isOutage, 
         String cause = refused.connection().transportKind() == TransportKind.STDIO
                 ? "The server did not open a session when it was started again. Does it leave a lock or a port behind?"
                 : "The server did not open another session. Has it ended, or does it have one transport for all clients?";
-        boolean threw =
-                refused.handshake().http().filter(http -> http.status() == 500).isPresent();
+        boolean threw = refused.threwOnOpening();
         return new Obstacle(
                 cause,
                 refused.openingExhibits(),

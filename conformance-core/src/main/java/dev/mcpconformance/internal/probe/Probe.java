@@ -428,11 +428,10 @@ public final class Probe {
                             "The server did not open a session for a second client while the first was connected. Give each client a session, and a transport, of its own.",
                             Exhibits.of(other.handshake()))
                     .telling("http/one-client");
-            boolean threw = other.handshake()
-                    .http()
-                    .filter(http -> http.status() == 500)
-                    .isPresent();
-            report(threw ? refused.asFailureOf("lifecycle.initialize-answer", "discover.implemented") : refused);
+            report(
+                    other.threwOnOpening()
+                            ? refused.asFailureOf("lifecycle.initialize-answer", "discover.implemented")
+                            : refused);
             throw Halt.sameFault("The server did not open a session for a second client.");
         }
         return new Peer(client, other, tally);

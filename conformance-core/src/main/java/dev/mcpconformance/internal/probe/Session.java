@@ -323,6 +323,11 @@ public final class Session {
                         request -> request.giveUp(Durations.since(request.sent().nanos())));
     }
 
+    /** Status 500 is a fault, where any other refusal may be a policy. */
+    boolean threwOnOpening() {
+        return handshake.http().filter(http -> http.status() == 500).isPresent();
+    }
+
     /** The opening request and what came of it, with whatever else the server wrote. */
     public List<Evidence> openingExhibits() {
         List<Evidence> lines = Exhibits.of(handshake);

@@ -181,15 +181,16 @@ public final class ToolSurvey {
                 "No tool call succeeded, so ids and races in tool results went untested." + log.reasons() + hint());
     }
 
-    /** Suggests only a tool that declares itself read-only, since a named one is called hundreds of times. */
+    /** Suggests only a tool that is read-only beyond doubt, since a named one is called hundreds of times. */
     private String hint() {
         Optional<JsonNode> readOnly = survey.knownTools().stream()
-                .filter(tool -> isReadOnly(tool) && isUnique(tool))
+                .filter(tool ->
+                        hints(tool, "readOnlyHint", true) && !hints(tool, "destructiveHint", true) && isUnique(tool))
                 .findFirst();
         if (readOnly.isEmpty()) {
             return survey.knownTools().isEmpty()
                     ? ""
-                    : " No tool declares readOnlyHint: true. Unasked, the kit calls those that also declare openWorldHint: false.";
+                    : " Unasked, the kit calls only tools that declare readOnlyHint: true and openWorldHint: false.";
         }
         String example = readOnly.get().path("name").asText() + "="
                 + Json.write(Arguments.required(readOnly.get().path("inputSchema"), "...", 0));
@@ -214,14 +215,13 @@ public final class ToolSurvey {
         return harmless;
     }
 
-    /** A tool that also calls itself destructive gets no benefit of the doubt. */
-    private static boolean isReadOnly(JsonNode tool) {
-        return tool.at("/annotations/readOnlyHint").equals(BooleanNode.TRUE)
-                && !tool.at("/annotations/destructiveHint").equals(BooleanNode.TRUE);
+    private static boolean hints(JsonNode tool, String hint, boolean value) {
+        return tool.path("annotations").path(hint).equals(BooleanNode.valueOf(value));
     }
 
+    /** destructiveHint has no meaning for a read-only tool, and some SDKs set it on each. */
     private static boolean declaresItselfSafe(JsonNode tool) {
-        return isReadOnly(tool) && tool.at("/annotations/openWorldHint").equals(BooleanNode.FALSE);
+        return hints(tool, "readOnlyHint", true) && hints(tool, "openWorldHint", false);
     }
 
     /** With two tools of one name, a call could reach the one that is not safe. */

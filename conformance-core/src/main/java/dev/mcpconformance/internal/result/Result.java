@@ -34,6 +34,32 @@ public record Result(
         boolean advice,
         Reach reach) {
 
+    /** A problem with the run's own files, which no requirement covers and no rerun repeats. */
+    public static Result ofFile(
+            CheckInfo check,
+            Revision revision,
+            String transport,
+            Verdict verdict,
+            @Nullable String subject,
+            String text,
+            List<Evidence> evidence) {
+        return new Result(
+                check,
+                revision,
+                transport,
+                verdict,
+                "",
+                subject,
+                List.of(),
+                text,
+                evidence,
+                "",
+                Duration.ZERO,
+                Optional.empty(),
+                false,
+                Reach.PARTIAL);
+    }
+
     /** Unique within a run. */
     public String name() {
         return label() + " [" + revision + ", " + transport + "]";

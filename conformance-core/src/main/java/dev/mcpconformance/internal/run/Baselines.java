@@ -3,13 +3,11 @@ package dev.mcpconformance.internal.run;
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.report.WholeFile;
 import dev.mcpconformance.internal.result.Evidence;
-import dev.mcpconformance.internal.result.Reach;
 import dev.mcpconformance.internal.result.Result;
 import dev.mcpconformance.internal.result.RunResult;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -92,22 +90,15 @@ public record Baselines(Optional<Path> toRead, Optional<Path> toWrite) {
     /** A result of its own, since the server did pass the check. */
     private static Result outdated(Baseline.Entry entry, Path file) {
         Baseline.Key key = entry.key();
-        return new Result(
+        return Result.ofFile(
                 Catalogue.BASELINE,
                 key.revision(),
                 key.transport(),
                 Verdict.FAIL,
-                "",
                 (key.check() + " " + key.subject()).strip(),
-                List.of(),
                 key.check() + " now passes, and the baseline still lists it. Delete line " + entry.line() + " of "
                         + file
                         + ", or run with --write-baseline. If it only sometimes passes, end the line with flaky.",
-                List.of(Evidence.of("entry", BaselineText.write(key))),
-                "",
-                Duration.ZERO,
-                Optional.empty(),
-                false,
-                Reach.PARTIAL);
+                List.of(Evidence.of("entry", BaselineText.write(key))));
     }
 }

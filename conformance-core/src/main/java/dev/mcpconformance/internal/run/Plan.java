@@ -28,7 +28,6 @@ final class Plan {
     private record Task(CheckInfo check, Check.Step step, Probe probe, Tally tally) {}
 
     private final Client client;
-
     private final Recorder recorder;
     private final List<Task> tasks = new ArrayList<>();
     private final Conclusion conclusion;

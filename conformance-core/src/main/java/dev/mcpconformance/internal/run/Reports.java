@@ -2,14 +2,11 @@ package dev.mcpconformance.internal.run;
 
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.report.ReportFile;
-import dev.mcpconformance.internal.result.Reach;
 import dev.mcpconformance.internal.result.Result;
 import dev.mcpconformance.internal.result.RunResult;
 import java.io.UncheckedIOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Writes a run's reports, so that one which cannot be written costs no other. */
@@ -37,21 +34,8 @@ public final class Reports {
 
     static RunResult withFailure(RunResult run, String failure) {
         Result last = run.results().get(run.results().size() - 1);
-        Result error = new Result(
-                Catalogue.REPORTS,
-                last.revision(),
-                last.transport(),
-                Verdict.ERROR,
-                "",
-                null,
-                List.of(),
-                failure,
-                List.of(),
-                "",
-                Duration.ZERO,
-                Optional.empty(),
-                false,
-                Reach.PARTIAL);
+        Result error = Result.ofFile(
+                Catalogue.REPORTS, last.revision(), last.transport(), Verdict.ERROR, null, failure, List.of());
         return run.with(Stream.concat(run.results().stream(), Stream.of(error)).toList());
     }
 }

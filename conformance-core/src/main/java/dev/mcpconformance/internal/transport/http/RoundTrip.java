@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class RoundTrip {
     private static final int MOST_REDIRECTS = 5;
-
     private static final Duration STARVING = Duration.ofMillis(400);
 
     private final HttpSite site;
