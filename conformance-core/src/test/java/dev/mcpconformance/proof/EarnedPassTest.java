@@ -192,6 +192,16 @@ class EarnedPassTest {
     }
 
     @Test
+    void toolThatHungIsNotSuggested() {
+        RunResults run = Reference.run(
+                OPTIONS.only("tools.call", "tools.list").timeout(Duration.ofSeconds(1)),
+                "--fault",
+                "tools-always-hang");
+
+        assertThat(run.toString()).contains("\"echo\" was cancelled").doesNotContain("--tool 'echo");
+    }
+
+    @Test
     void destructiveHintOfAReadOnlyToolIsIgnored() {
         RunResults run = Reference.run(OPTIONS.only("tools.call"), "--variant", "default-destructive-hint");
 

@@ -61,7 +61,8 @@ record BurstVerdict(List<Exchange> requests, String advice) {
                 ? ", and the server " + died.ending().how()
                 : HttpFaults.wasDropped(first) ? ", and the connection ended with no HTTP response" : "";
         String cause = lost.size() + " of " + requests.size() + " requests in flight together got no reply" + then
-                + ". Each is served when it is sent alone. " + advice;
+                + ". Each is served when it is sent alone. "
+                + (HttpFaults.wasDropped(first) ? HttpFaults.ANSWER_EACH_POST : advice);
         List<Exchange> ofThatType = requests.stream()
                 .filter(request -> request.id().type().equals(first.id().type()))
                 .toList();

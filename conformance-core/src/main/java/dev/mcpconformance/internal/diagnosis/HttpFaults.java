@@ -11,6 +11,8 @@ import java.util.Optional;
 
 /** The finding for a valid request whose HTTP response held no reply. */
 public final class HttpFaults {
+    public static final String ANSWER_EACH_POST = "Catch what a handler throws, and answer with a JSON-RPC error.";
+
     private HttpFaults() {}
 
     static Optional<Finding> refused(Exchange request, Fate.Refused fate) {
@@ -43,8 +45,8 @@ public final class HttpFaults {
 
     private static String cause(Exchange request, HttpExchange http, String what) {
         if (http.status() == 0) {
-            return "The connection of a valid " + request.method()
-                    + " request ended with no HTTP response. Catch what a handler throws, and answer with a JSON-RPC error.";
+            return "The connection of a valid " + request.method() + " request ended with no HTTP response. "
+                    + ANSWER_EACH_POST;
         }
         if (http.isEventStream()) {
             return "The event stream of " + request.method()

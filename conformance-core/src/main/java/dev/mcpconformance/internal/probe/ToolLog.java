@@ -44,6 +44,14 @@ final class ToolLog {
                                 call.reply().filter(ToolErrors::isInternal).isPresent());
     }
 
+    /** Whether the tool has done nothing worse than to refuse its arguments. */
+    boolean mayWork(String tool) {
+        return unserved.getOrDefault(tool, List.of()).stream()
+                .allMatch(call -> call.reply()
+                        .filter(reply -> !reply.asksForInput() && !ToolErrors.isInternal(reply))
+                        .isPresent());
+    }
+
     /** One call of each tool that has only ever reported an error of its own. */
     List<Exchange> broken() {
         return unserved.entrySet().stream()

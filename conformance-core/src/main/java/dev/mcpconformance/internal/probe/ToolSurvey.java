@@ -186,11 +186,12 @@ public final class ToolSurvey {
         Optional<JsonNode> readOnly = survey.knownTools().stream()
                 .filter(tool ->
                         hints(tool, "readOnlyHint", true) && !hints(tool, "destructiveHint", true) && isUnique(tool))
+                .filter(tool -> log.mayWork(tool.path("name").asText()))
                 .findFirst();
         if (readOnly.isEmpty()) {
-            return survey.knownTools().isEmpty()
-                    ? ""
-                    : " Unasked, the kit calls only tools that declare readOnlyHint: true and openWorldHint: false.";
+            return hasUncalled()
+                    ? " Unasked, the kit calls only tools that declare readOnlyHint: true and openWorldHint: false."
+                    : "";
         }
         String example = readOnly.get().path("name").asText() + "="
                 + Json.write(Arguments.required(readOnly.get().path("inputSchema"), "...", 0));
