@@ -157,7 +157,7 @@ class EarnedPassTest {
                 .silenceWindow(Duration.ofSeconds(3))
                 .only("notification.request-method")
                 .noAutoTools()
-                .tool("sleep", "{\"ms\":1500}"));
+                .tool("sleep", "{\"ms\":2000}"));
 
         assertThat(Reference.problems(run))
                 .singleElement()
