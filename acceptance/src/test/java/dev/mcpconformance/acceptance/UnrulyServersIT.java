@@ -100,7 +100,17 @@ class UnrulyServersIT {
     @ParameterizedTest(name = "{0}")
     @MethodSource("cases")
     void runEndsAndSaysWhy(Case server) throws Exception {
-        Process kit = start(server);
+        assertEndsAndSaysWhy(server, Boolean.getBoolean("unruly.whole"));
+    }
+
+    /** Only a whole run has enough results to show what each of them keeps of a long list. */
+    @Test
+    void defaultRunOnTenThousandToolsFitsTheHeap() throws Exception {
+        assertEndsAndSaysWhy(new Case(List.of("--variant", "tools-10000"), "stdio", List.of(0), "Passed"), true);
+    }
+
+    private void assertEndsAndSaysWhy(Case server, boolean whole) throws Exception {
+        Process kit = start(server, whole);
         try {
             assertThat(kit.waitFor(NEVER.toSeconds(), TimeUnit.SECONDS))
                     .as("the run ends")
@@ -132,11 +142,19 @@ class UnrulyServersIT {
 
     @Test
     void interruptedRunEndsTheWholeTree() throws Exception {
-        Process kit = start(new Case(
-                List.of("--fault", "leaves-grandchild", "--fault", "ignores-sigterm", "--fault", "never-answers"),
-                "stdio",
-                List.of(),
-                ""));
+        Process kit = start(
+                new Case(
+                        List.of(
+                                "--fault",
+                                "leaves-grandchild",
+                                "--fault",
+                                "ignores-sigterm",
+                                "--fault",
+                                "never-answers"),
+                        "stdio",
+                        List.of(),
+                        ""),
+                false);
         try {
             await().atMost(NEVER)
                     .until(() -> processesOfThisRun().stream()
@@ -151,13 +169,13 @@ class UnrulyServersIT {
         assertThat(processesOfThisRun()).isEmpty();
     }
 
-    private Process start(Case server) throws IOException {
+    private Process start(Case server, boolean whole) throws IOException {
         List<String> command =
                 new ArrayList<>(List.of(Checkout.ROOT.resolve("mcp-conformance").toString(), "run"));
         if (server.arguments().contains("--fault")) {
             command.addAll(List.of("--timeout", "2s", "--startup-timeout", "15s"));
         }
-        if (!Boolean.getBoolean("unruly.whole")) {
+        if (!whole) {
             command.addAll(List.of("--revision", "2025-11-25", "--only", NEEDED));
         }
         command.addAll(List.of("--json", "report.json", "--junit-xml", "report.xml", "--html", "report.html"));

@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Gathers what the checks and rules of one revision saw, and says how far the run got. */
@@ -23,9 +24,11 @@ final class Conclusion {
     private final Client client;
     private final Selection selection;
     private final ToolPolicy policy;
+    private final Secrets secrets;
     private final List<Outcome> ran = new ArrayList<>();
 
-    Conclusion(Client client, Settings settings) {
+    Conclusion(Client client, Settings settings, Secrets secrets) {
+        this.secrets = secrets;
         this.client = client;
         this.selection = settings.selection();
         this.policy = settings.tools();
@@ -39,8 +42,7 @@ final class Conclusion {
     /** Called when every connection has ended. */
     List<Outcome> outcomes(List<Finding> mishaps) {
         List<Judge> judges = client.connections().stream().map(Outcome::judgeOf).toList();
-        Set<String> unused = new HashSet<>(client.survey().listedNames());
-        judges.forEach(judge -> unused.removeAll(judge.usedSubjects()));
+        Set<String> unused = unusedSubjects(judges);
 
         List<Outcome> outcomes = new ArrayList<>();
         ran.stream()
@@ -58,6 +60,13 @@ final class Conclusion {
         }
         outcomes.addAll(preconditions(mishaps, outcomes));
         return outcomes;
+    }
+
+    /** Masked as a result's subject is, since a baseline's entries are compared with them. */
+    private Set<String> unusedSubjects(List<Judge> judges) {
+        Set<String> unused = new HashSet<>(client.survey().listedNames());
+        judges.forEach(judge -> unused.removeAll(judge.usedSubjects()));
+        return unused.stream().map(secrets::maskSubject).collect(Collectors.toUnmodifiableSet());
     }
 
     private boolean applies(CheckInfo check) {

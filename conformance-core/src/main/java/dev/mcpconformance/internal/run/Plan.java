@@ -36,10 +36,10 @@ final class Plan {
 
     private int done;
 
-    Plan(Client client, Settings settings, Recorder recorder) {
+    Plan(Client client, Settings settings, Recorder recorder, Secrets secrets) {
         this.client = client;
         this.recorder = recorder;
-        this.conclusion = new Conclusion(client, settings);
+        this.conclusion = new Conclusion(client, settings, secrets);
         Selection selection = settings.selection();
         for (Check check : Checks.ALL) {
             if (check.info().appliesTo(client.revision(), client.transport()) && selection.runs(check)) {

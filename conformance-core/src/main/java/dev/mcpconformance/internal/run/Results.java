@@ -5,7 +5,6 @@ import dev.mcpconformance.internal.result.CheckInfo;
 import dev.mcpconformance.internal.result.Citation;
 import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.result.Finding;
-import dev.mcpconformance.internal.result.Reach;
 import dev.mcpconformance.internal.result.Result;
 import dev.mcpconformance.internal.result.Skip;
 import dev.mcpconformance.internal.result.Tally;
@@ -18,7 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Gives outcomes their verdicts, so that one fault is told once in a revision. All text leaves here masked. */
@@ -130,14 +128,7 @@ public final class Results {
                 outcome.tally().time(),
                 Optional.empty(),
                 finding.advice(),
-                masked(outcome.reach()));
-    }
-
-    private Reach masked(Reach reach) {
-        return new Reach(
-                reach.complete(),
-                reach.namedTools(),
-                reach.unusedSubjects().stream().map(secrets::maskSubject).collect(Collectors.toSet()));
+                outcome.reach());
     }
 
     private Result noProblem(Outcome outcome, Revision revision, Function<Tally.Sighting, Optional<CheckInfo>> teller) {
@@ -167,7 +158,7 @@ public final class Results {
                 tally.time(),
                 passed ? Optional.empty() : Optional.of(skip.reason()),
                 false,
-                masked(outcome.reach()));
+                outcome.reach());
     }
 
     /** A check passes only for what it judged, so its pass says what it had to leave out. */

@@ -151,7 +151,7 @@ public final class Runner {
             serverInfo = first.serverInfo();
         }
         Client client = new Client(connector, scout, first, settings.tools());
-        List<Outcome> outcomes = new Plan(client, settings, recorder).run();
+        List<Outcome> outcomes = new Plan(client, settings, recorder, results.secrets()).run();
         results.add(first.revision(), outcomes);
         failureStoppedIt =
                 outcomes.stream().flatMap(outcome -> outcome.tally().findings()).anyMatch(Finding::showsServiceLost);
