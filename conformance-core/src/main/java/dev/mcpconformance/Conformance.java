@@ -3,10 +3,7 @@ package dev.mcpconformance;
 import dev.mcpconformance.internal.api.Facades;
 import dev.mcpconformance.internal.run.Reports;
 import dev.mcpconformance.internal.run.Runner;
-import dev.mcpconformance.internal.run.ServerFiles;
 import dev.mcpconformance.internal.run.Settings;
-import dev.mcpconformance.internal.transport.Target;
-import java.util.List;
 
 /** Runs the kit without JUnit. */
 public final class Conformance {
@@ -21,8 +18,6 @@ public final class Conformance {
      */
     public static RunResults run(ServerUnderTest server, ConformanceOptions options) {
         Settings settings = Facades.settings(options).build();
-        Target target = Facades.behind(server);
-        settings.requireApartFrom(ServerFiles.of(target), List.of());
-        return new RunResults(Reports.writeAndJudge(Runner.run(target, settings), settings));
+        return new RunResults(Reports.writeAndJudge(Runner.run(Facades.behind(server), settings), settings));
     }
 }

@@ -20,22 +20,19 @@ record Proof(
         UnaryOperator<ConformanceOptions> options,
         TransportKind transport) {
     static Proof fails(String fault, String check, String says) {
-        return new Proof(fault, check, Verdict.FAIL, says, "2025-11-25", UnaryOperator.identity(), TransportKind.STDIO);
+        return of(fault, check, Verdict.FAIL, says);
     }
 
     static Proof warns(String fault, String check, String says) {
-        return new Proof(fault, check, Verdict.WARN, says, "2025-11-25", UnaryOperator.identity(), TransportKind.STDIO);
+        return of(fault, check, Verdict.WARN, says);
     }
 
     static Proof cutsShort(String fault, String says) {
-        return new Proof(
-                fault,
-                "lifecycle.incomplete",
-                Verdict.ERROR,
-                says,
-                "2025-11-25",
-                UnaryOperator.identity(),
-                TransportKind.STDIO);
+        return of(fault, "lifecycle.incomplete", Verdict.ERROR, says);
+    }
+
+    private static Proof of(String fault, String check, Verdict verdict, String says) {
+        return new Proof(fault, check, verdict, says, "2025-11-25", UnaryOperator.identity(), TransportKind.STDIO);
     }
 
     Proof in(String other) {

@@ -13,7 +13,6 @@ import dev.mcpconformance.internal.report.TextReport;
 import dev.mcpconformance.internal.result.RunResult;
 import dev.mcpconformance.internal.run.Reports;
 import dev.mcpconformance.internal.run.Runner;
-import dev.mcpconformance.internal.run.ServerFiles;
 import dev.mcpconformance.internal.run.Settings;
 import dev.mcpconformance.internal.transport.Target;
 import java.nio.file.Path;
@@ -59,10 +58,8 @@ public abstract class McpConformanceTest {
         builder.rerun(narrowing -> buildTool.rerun(getClass(), "conformance", narrowing));
         builder.report(ReportFormat.TEXT, fullReport);
         Settings settings = builder.build();
-        Target target = target();
-        settings.requireApartFrom(ServerFiles.of(target), List.of());
 
-        RunResult run = Runner.run(target, settings);
+        RunResult run = Runner.run(target(), settings);
         System.out.print(TextReport.summary(run) + "Full report: " + fullReport + "\n");
         return DynamicTests.of(
                 Reports.writeAndJudge(run, settings), warning -> System.out.println(ResultText.of(warning)));

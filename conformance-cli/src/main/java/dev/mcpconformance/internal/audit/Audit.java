@@ -89,7 +89,7 @@ public final class Audit implements Watcher {
         for (Optional<Entry> next = recording.next(); next.isPresent(); next = recording.next()) {
             Entry entry = next.get();
             last = entry.nanos();
-            ended = entry.fact() instanceof Fact.End || entry.fact() instanceof Fact.Stopped;
+            ended = entry.isLast();
             noteMishap(entry);
             entries.accept(entry);
         }

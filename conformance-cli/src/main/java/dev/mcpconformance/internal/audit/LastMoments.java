@@ -28,9 +28,8 @@ final class LastMoments {
     void accept(Entry entry) {
         held.add(entry);
         bytes += size(entry);
-        boolean isLast = entry.fact() instanceof Fact.End || entry.fact() instanceof Fact.Stopped;
         while (!held.isEmpty()
-                && (isLast
+                && (entry.isLast()
                         || bytes > MOST_BYTES
                         || entry.nanos() - held.getFirst().nanos() > HELD.toNanos())) {
             bytes -= size(held.getFirst());

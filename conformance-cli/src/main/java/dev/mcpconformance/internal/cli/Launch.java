@@ -4,7 +4,6 @@ import dev.mcpconformance.internal.report.SafeText;
 import dev.mcpconformance.internal.result.RunResult;
 import dev.mcpconformance.internal.run.Reports;
 import dev.mcpconformance.internal.run.Runner;
-import dev.mcpconformance.internal.run.ServerFiles;
 import dev.mcpconformance.internal.run.Settings;
 import dev.mcpconformance.internal.spec.Kit;
 import dev.mcpconformance.internal.transport.Target;
@@ -17,7 +16,6 @@ final class Launch {
 
     /** Returns the exit status. */
     static int run(Target target, Settings settings, CommandSpec command) {
-        settings.requireApartFrom(ServerFiles.of(target), List.of());
         try (PlatformRun platform = new PlatformRun()) {
             RunResult run;
             try (ConsoleProgress progress =

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mcpconformance.internal.probe.Limits;
 import dev.mcpconformance.internal.recording.Header;
-import dev.mcpconformance.internal.recording.RecordingFile;
 import dev.mcpconformance.internal.recording.RecordingWriter;
 import dev.mcpconformance.internal.report.WholeFile;
 import dev.mcpconformance.internal.run.Disclosure;
@@ -87,9 +86,7 @@ public record Trace(Path out, Optional<Path> log, PrintWriter err, Limits limits
     private Session start(Target target, TransportKind transport) {
         NamedFile.requireApart(
                 Stream.concat(
-                                Stream.of(out, RecordingFile.nextName(out))
-                                        .distinct()
-                                        .map(file -> NamedFile.of("--out", file, "the recording")),
+                                NamedFile.ofRecording("--out", out),
                                 log.stream().map(file -> NamedFile.of("--log", file, "the live view")))
                         .toList(),
                 ServerFiles.of(target));

@@ -97,9 +97,7 @@ final class ListChecks {
                 server.report(refused);
             }
         });
-        listing.refusal().ifPresent(halt -> {
-            throw halt;
-        });
+        served(listing);
     }
 
     /** Only a warning, because a list may also change with time and the wire does not show why it did. */

@@ -305,6 +305,11 @@ public final class Connection {
         return heard;
     }
 
+    /** Whether the request has neither a reply nor a refusal from a server that lives on. It does not wait. */
+    boolean isOutstanding(Exchange request) {
+        return !await(request, Duration.ZERO) && !(request.isCutOff() && isAlive());
+    }
+
     /** Whether the request has a reply, or what may be one, or can get none. */
     boolean isOver(Exchange request) {
         return request.isAnswered() || request.isCutOff() || hasOrphanFor(request);

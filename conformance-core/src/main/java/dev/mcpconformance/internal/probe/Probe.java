@@ -173,7 +173,7 @@ public final class Probe {
         Session session = opened();
         Connection connection = session.connection();
         connection.waitUntil(() -> connection.isOver(request) || request.hadProgress(), limits().timeout());
-        if (!connection.await(request, Duration.ZERO) && !(request.isCutOff() && connection.isAlive())) {
+        if (connection.isOutstanding(request)) {
             if (connection.isAlive() && !request.hadProgress()) {
                 Session.giveUp(List.of(request));
             }

@@ -77,7 +77,7 @@ final class ToolBudget {
         Connection connection = call.session().connection();
         Exchange exchange = call.exchange();
         call.awaitUntilAge(budget());
-        if (!connection.await(exchange, Duration.ZERO) && !(exchange.isCutOff() && connection.isAlive())) {
+        if (connection.isOutstanding(exchange)) {
             giveUpOn(call);
         } else {
             anyEnded = true;

@@ -11,6 +11,7 @@ import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.result.Ruling;
 import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.Json;
+import dev.mcpconformance.internal.wire.ShellWords;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -196,7 +197,7 @@ public final class ToolSurvey {
         String example = readOnly.get().path("name").asText() + "="
                 + Json.write(Arguments.required(readOnly.get().path("inputSchema"), "...", 0));
         return " If this read-only tool may be called hundreds of times at once, name it with arguments that work: --tool '"
-                + Excerpts.cut(example, LONGEST_SUGGESTION).replace("'", "'\\''") + "'";
+                + ShellWords.escape(Excerpts.cut(example, LONGEST_SUGGESTION)) + "'";
     }
 
     /** The quick calls that succeeded, of tools that are safe whatever their arguments, each with the tool's definition. */

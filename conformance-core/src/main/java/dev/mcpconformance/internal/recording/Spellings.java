@@ -3,6 +3,7 @@ package dev.mcpconformance.internal.recording;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mcpconformance.internal.wire.Json;
+import dev.mcpconformance.internal.wire.ShellWords;
 import java.net.URLEncoder;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -23,7 +24,7 @@ public final class Spellings {
             return Stream.of(value);
         }
         Stream<String> quoted = Stream.of(
-                value, value.replace("'", "'\\''"), value.replace("\\", "\\\\").replace("'", "\\'"));
+                value, ShellWords.escape(value), value.replace("\\", "\\\\").replace("'", "\\'"));
         // A tool's result often holds JSON in a string, which escapes it twice.
         Stream<String> json = inJson(value).flatMap(once -> Stream.of(once, escaped(once)));
         return Stream.of(quoted, json, inUrl(value), inHtml(value))

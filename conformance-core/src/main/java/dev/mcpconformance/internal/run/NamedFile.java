@@ -1,9 +1,11 @@
 package dev.mcpconformance.internal.run;
 
+import dev.mcpconformance.internal.recording.RecordingFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A file that a command reads or writes.
@@ -17,6 +19,13 @@ public record NamedFile(Path path, String role, String content) {
 
     public static NamedFile of(String option, Path path, String content) {
         return new NamedFile(path, "the file of " + option, content);
+    }
+
+    /** A recording takes the next free name if this one is in use, and neither may be another file's. */
+    public static Stream<NamedFile> ofRecording(String option, Path wanted) {
+        return Stream.of(wanted, RecordingFile.nextName(wanted))
+                .distinct()
+                .map(file -> of(option, file, "the recording"));
     }
 
     /** Throws {@link IllegalArgumentException} if an output is an input or another output, however they are spelled. */

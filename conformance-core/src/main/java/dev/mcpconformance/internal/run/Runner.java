@@ -70,6 +70,7 @@ public final class Runner {
     }
 
     public static RunResult run(Target target, Settings settings, Progress progress) {
+        settings.requireApartFrom(ServerFiles.of(target), List.of());
         settings.requireUsableFiles();
         return settings.baselines().applyTo(new Runner(target, settings, progress).run());
     }

@@ -6,6 +6,7 @@ import dev.mcpconformance.internal.recording.Spellings;
 import dev.mcpconformance.internal.transport.CommandTarget;
 import dev.mcpconformance.internal.transport.Target;
 import dev.mcpconformance.internal.wire.Headers;
+import dev.mcpconformance.internal.wire.ShellWords;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

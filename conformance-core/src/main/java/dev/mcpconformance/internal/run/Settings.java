@@ -2,7 +2,6 @@ package dev.mcpconformance.internal.run;
 
 import dev.mcpconformance.internal.probe.Limits;
 import dev.mcpconformance.internal.probe.ToolPolicy;
-import dev.mcpconformance.internal.recording.RecordingFile;
 import dev.mcpconformance.internal.report.ReportFile;
 import dev.mcpconformance.internal.report.ReportFormat;
 import dev.mcpconformance.internal.wire.WireLimits;
@@ -14,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.Stream;
 
 /** Everything about a run except its server. */
 public record Settings(
@@ -47,8 +45,8 @@ public record Settings(
         baselines.toWrite().ifPresent(file -> outputs.add(NamedFile.of("--write-baseline", file, "the baseline")));
         int afterBaseline = outputs.size();
         recording.stream()
-                .flatMap(file -> Stream.of(file, RecordingFile.nextName(file)).distinct())
-                .forEach(file -> outputs.add(NamedFile.of("--record", file, "the recording")));
+                .flatMap(file -> NamedFile.ofRecording("--record", file))
+                .forEach(outputs::add);
         reports.forEach(report -> outputs.add(named(report)));
         outputs.addAll(moreOutputs);
         NamedFile.requireApart(outputs, inputs);

@@ -1,8 +1,8 @@
 package dev.mcpconformance.internal.junit;
 
 import dev.mcpconformance.internal.run.Rerun;
-import dev.mcpconformance.internal.run.ShellWords;
 import dev.mcpconformance.internal.spec.Kit;
+import dev.mcpconformance.internal.wire.ShellWords;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

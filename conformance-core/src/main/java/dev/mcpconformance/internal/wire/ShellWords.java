@@ -1,4 +1,4 @@
-package dev.mcpconformance.internal.run;
+package dev.mcpconformance.internal.wire;
 
 import java.util.List;
 import java.util.regex.Pattern;
@@ -17,7 +17,7 @@ public final class ShellWords {
     }
 
     /** The word as it stands between single quotes. */
-    private static String escape(String word) {
+    public static String escape(String word) {
         return word.replace("'", "'\\''");
     }
 }
