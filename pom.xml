@@ -103,8 +103,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>${surefire.version}</version>
           <configuration>
-            <!-- The heap that the kit promises to run in, and the script's compiler and collector, which use less CPU. -->
-            <argLine>-Xmx256m -Xms256m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <!-- The script's compiler and collector use less CPU. Many runs share this heap; UnrulyServersIT holds one to 256 MiB. -->
+            <argLine>-Xmx1g -Xms1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <!-- Servers under test write to stderr, some of them a great deal. -->
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
           </configuration>

@@ -1,8 +1,8 @@
 package dev.mcpconformance;
 
 import dev.mcpconformance.internal.api.Facades;
+import dev.mcpconformance.internal.engine.Runner;
 import dev.mcpconformance.internal.run.Reports;
-import dev.mcpconformance.internal.run.Runner;
 import dev.mcpconformance.internal.run.Settings;
 
 /** Runs the kit without JUnit. */

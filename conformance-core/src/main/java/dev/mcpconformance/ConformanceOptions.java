@@ -3,7 +3,7 @@ package dev.mcpconformance;
 import dev.mcpconformance.internal.api.Facade;
 import dev.mcpconformance.internal.api.Facades;
 import dev.mcpconformance.internal.api.SettingsChange;
-import dev.mcpconformance.internal.probe.ToolPolicy;
+import dev.mcpconformance.internal.inputs.ToolPolicy;
 import dev.mcpconformance.internal.report.ReportFormat;
 import dev.mcpconformance.internal.run.Settings;
 import java.nio.file.Path;
@@ -111,6 +111,16 @@ public final class ConformanceOptions extends Facade<SettingsChange> {
     /** How much of the end of stderr is kept; 64 KiB by default. */
     public ConformanceOptions maxStderr(int bytes) {
         return with(settings -> settings.maxStderr(bytes));
+    }
+
+    /** The most connections that are opened to confirm findings, in each revision; 60 by default. */
+    public ConformanceOptions maxConfirmations(int connections) {
+        return with(settings -> settings.maxConfirmations(connections));
+    }
+
+    /** The most connections that are opened to shrink one failure; 16 by default. */
+    public ConformanceOptions maxShrinks(int connections) {
+        return with(settings -> settings.maxShrinks(connections));
     }
 
     /** Turns warnings into failures. */

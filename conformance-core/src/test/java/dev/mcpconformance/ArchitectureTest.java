@@ -25,7 +25,7 @@ class ArchitectureTest {
 
     private static final Map<String, String> MAY_USE = Map.ofEntries(
             entry("spec", ""),
-            entry("result", "spec"),
+            entry("result", "spec wire"),
             entry("wire", ""),
             entry("shape", "spec wire"),
             entry("schema", "wire"),
@@ -34,10 +34,15 @@ class ArchitectureTest {
             entry("ledger", "spec wire"),
             entry("diagnosis", "spec result wire ledger"),
             entry("rules", "shape schema spec result wire ledger diagnosis"),
-            entry("probe", "recording spec result wire transport ledger diagnosis"),
-            entry("checks", "shape spec result wire transport ledger diagnosis probe"),
+            entry("inputs", "spec wire ledger diagnosis"),
+            entry("client", "recording spec result wire transport ledger diagnosis rules inputs"),
+            entry("survey", "spec result wire transport ledger diagnosis inputs client"),
+            entry("checks", "shape spec result wire transport ledger diagnosis inputs client survey"),
             entry("report", "spec result"),
-            entry("run", "recording spec result wire transport ledger diagnosis rules probe checks report"),
+            entry("run", "recording spec result wire transport ledger diagnosis rules inputs client checks report"),
+            entry(
+                    "engine",
+                    "recording spec result wire transport ledger diagnosis rules inputs client survey checks report run"),
             entry("api", "run"));
 
     @Test

@@ -23,8 +23,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Inside a user's test JVM, a run leaves no process, thread or socket. */
 @Isolated
 class CleanUpTest {
-    private static final ConformanceOptions OPTIONS =
-            Reference.OPTIONS.revisions("2025-11-25").only("tools.list", "concurrency.one-write");
+    private static final ConformanceOptions OPTIONS = Reference.OPTIONS
+            .revisions("2025-11-25")
+            .only("tools.list", "concurrency.one-write")
+            .maxConfirmations(1)
+            .maxShrinks(1);
 
     /** At its first use of sockets, the JDK opens one of its own for good. */
     @BeforeAll

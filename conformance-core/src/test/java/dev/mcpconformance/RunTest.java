@@ -140,12 +140,11 @@ class RunTest {
 
     @Test
     void capOnRequestsInFlightIsKept() {
-        assertThat(problems(run(
-                                ONE_REVISION.only("concurrency.tool-calls").maxInFlight(4),
-                                "--fault",
-                                "burst-first-line-only"))
+        ConformanceOptions bursts = ONE_REVISION.only("concurrency.tool-calls").maxShrinks(0);
+
+        assertThat(run(bursts.maxInFlight(4), "--fault", "burst-first-line-only")
                         .toString())
-                .contains(" of 4 requests");
+                .contains("With 4 messages in flight together");
     }
 
     @Test

@@ -77,7 +77,7 @@ class HtmlReportIT {
 
         tabTo("summary");
         press(Keys.ENTER);
-        assertThat(one("details:not([hidden])").getText()).contains("\"id\":0,");
+        assertThat(one("#checks details:not([hidden])").getText()).contains("\"id\":0,");
 
         one("select[name=verdict]").sendKeys("fail");
         assertThat(shownChecks()).isEmpty();
@@ -132,7 +132,7 @@ class HtmlReportIT {
     }
 
     private static List<String> shownChecks() {
-        return texts("details:not([hidden]) summary");
+        return texts("#checks details:not([hidden]) summary");
     }
 
     private static List<String> texts(String selector) {

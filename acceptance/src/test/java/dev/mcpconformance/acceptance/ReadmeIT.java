@@ -1,6 +1,7 @@
 package dev.mcpconformance.acceptance;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -8,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -37,7 +39,8 @@ class ReadmeIT {
         Shell.Ran first = user.run(runs.get(0)).expect(1);
 
         assertThat(withoutWhatVaries(first.output()))
-                .contains(withoutWhatVaries(readme.blocks("text").get(0)));
+                .containsPattern(
+                        withGaps(withoutWhatVaries(readme.blocks("text").get(0))));
         assertThat(TestReport.read(folder.resolve("report.xml")).failed())
                 .containsExactly("id.string-of-digits [2025-11-25, stdio]");
         assertThat(folder.resolve("report.html")).content(UTF_8).contains("<mark>42</mark>");
@@ -80,6 +83,11 @@ class ReadmeIT {
 
     private static String withoutWhatVaries(String text) {
         return text.replaceAll("after [\\d.]+ m?s|--seed \\d+|(?m)^  seen .*\n", "");
+    }
+
+    /** An ellipsis stands for any part of a line. */
+    private static String withGaps(String text) {
+        return Stream.of(text.split("…", -1)).map(Pattern::quote).collect(joining(".*"));
     }
 
     private static String withoutSpace(String text) {

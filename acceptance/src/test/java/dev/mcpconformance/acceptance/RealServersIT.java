@@ -31,11 +31,7 @@ class RealServersIT {
     private static final Path JUNIT_SCHEMA =
             Checkout.ROOT.resolve("fixtures/node/node_modules/mocha-junit-reporter/test/resources/jenkins-junit.xsd");
 
-    /** A row of the table. Its checks are patterns. */
     record Row(RealServer server, String transport, List<String> failures, List<String> warnings) {
-        boolean losesRepliesAtRandom() {
-            return failures.contains("concurrency.*");
-        }
 
         @Override
         public String toString() {
@@ -74,13 +70,7 @@ class RealServersIT {
                 .expect(row.failures().isEmpty() ? 0 : 1);
 
         List<String> failed = checks("fail");
-        assertThat(results("fail").filter(result -> !row.losesRepliesAtRandom() || !isLostReply(result)))
-                .as(ran.output())
-                .extracting(result -> result.path("check").asText())
-                .allMatch(check -> row.failures().stream().anyMatch(pattern -> matches(pattern, check)));
-        assertThat(row.failures())
-                .as(ran.output())
-                .allMatch(pattern -> failed.stream().anyMatch(check -> matches(pattern, check)));
+        assertThat(failed).as(ran.output()).hasSameElementsAs(row.failures());
         assertThat(checks("warn")).as(ran.output()).containsAll(row.warnings());
         assertThat(checks("pass")).hasSizeGreaterThan(50);
         assertXmlIsValidAndHas(failed.size());
@@ -114,10 +104,6 @@ class RealServersIT {
         assertThat(report.getDocumentElement().getAttribute("failures")).isEqualTo(Integer.toString(failures));
     }
 
-    private static boolean isLostReply(JsonNode result) {
-        return result.path("message").asText().contains("received  no reply");
-    }
-
     private List<String> checks(String verdict) throws IOException {
         return results(verdict).map(result -> result.path("check").asText()).toList();
     }
@@ -128,10 +114,6 @@ class RealServersIT {
                 .path("results")
                 .valueStream()
                 .filter(result -> result.path("verdict").asText().equals(verdict));
-    }
-
-    private static boolean matches(String pattern, String check) {
-        return pattern.endsWith("*") ? check.startsWith(pattern.replace("*", "")) : check.equals(pattern);
     }
 
     private static RealServer named(String name) {

@@ -41,7 +41,7 @@ class UnrulyServersIT {
             --fault never-answers          | stdio http | 2   | --startup-timeout
             --fault exits-at-once          | stdio      | 2   | exited with status 3
             --fault dies-on-listing        | stdio http | 1   | cannot list tools
-            --fault stops-reading          | stdio      | 1   | the server hangs
+            --fault stops-reading          | stdio      | 1   | After tools/list
             --fault endless-line           | stdio      | 2   | --max-message
             --fault endless-body           | http       | 2   | --max-message
             --fault endless-event          | http       | 1,2 | tools.list
@@ -64,6 +64,7 @@ class UnrulyServersIT {
             --fault leaves-grandchild      | stdio      | 0   | Passed
             --fault hostile-text           | stdio http | 1   | \\u001b[2j
             --variant tools-10000          | stdio      | 0   | Passed
+            --variant many-large-tools     | stdio      | 0   | Passed
             --variant result-20mib         | stdio http | 0   | tools were called
             """;
 

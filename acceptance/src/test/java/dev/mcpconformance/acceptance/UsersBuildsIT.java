@@ -52,7 +52,7 @@ class UsersBuildsIT {
 
         TestReport report = surefire("WeatherServerTest");
         assertThat(report.failed())
-                .containsExactly("stdio.stdout-clean [2025-11-25, stdio]")
+                .containsExactly("stdio.stdout-clean (banner) [2025-11-25, stdio]")
                 .isEqualTo(report.namesWith("rerunFailure"));
         assertThat(report.namesWith("flakyFailure")).isEmpty();
     }

@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** Runs the kit and its yardsticks in turn, and prints medians and ratios. The argument is the number of rounds. */
@@ -18,6 +19,9 @@ public final class Speed {
     private static final String INITIALIZE = """
             {"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25",\
             "capabilities":{},"clientInfo":{"name":"benchmark","version":"1"}}}""";
+
+    /** The default of {@code --timeout}. */
+    private static final double TIMEOUT_SECONDS = 10;
 
     private final int rounds;
 
@@ -35,6 +39,9 @@ public final class Speed {
                 Contender.of("server-memory over stdio", kit(memory), 0, 1),
                 new Contender("one bare start", memory, INITIALIZE, Set.of(0)));
         speed.compare(reference("every id wrong", 1, "--fault", "id-counter"), reference("no id wrong", 0));
+        Contender clean = reference("no fault", 0);
+        speed.compare(reference("digits coerced", 1, "--fault", "digits-coerced"), clean);
+        speed.compare(reference("a fault on one method", 1, "--fault", "jsonrpc-missing-on-prompts-get"), clean);
         // These take long, and their ratios need no precision.
         Speed once = new Speed(1);
         once.compare(
@@ -43,6 +50,8 @@ public final class Speed {
         once.compare(
                 reference("a 20 MiB result", 0, "--variant", "result-20mib"),
                 reference("a 2 MiB result", 0, "--variant", "result-2mib"));
+        once.compare(reference("5,000 large tools", 0, "--variant", "many-large-tools"), clean);
+        once.countTimeouts(reference("one hang", 1, "--fault", "tool-call-hang"), clean);
     }
 
     private void againstTheOfficialSuite() throws IOException, InterruptedException {
@@ -85,6 +94,19 @@ public final class Speed {
     }
 
     private void compare(Contender kit, Contender yardstick) throws IOException, InterruptedException {
+        printRow(kit, yardstick, (time, other) -> String.format(Locale.ROOT, "%.2f", time / other));
+    }
+
+    /** A hang costs waiting, which a ratio to a short run would not show. */
+    private void countTimeouts(Contender hanging, Contender clean) throws IOException, InterruptedException {
+        printRow(
+                hanging,
+                clean,
+                (time, other) -> String.format(Locale.ROOT, "%.1f timeouts more", (time - other) / TIMEOUT_SECONDS));
+    }
+
+    private void printRow(Contender kit, Contender yardstick, BiFunction<Double, Double, String> relateTimes)
+            throws IOException, InterruptedException {
         // The runs for memory come first, and also warm the file cache.
         double kitMemory = kit.peakMebibytes();
         double otherMemory = yardstick.peakMebibytes();
@@ -96,14 +118,14 @@ public final class Speed {
         }
         System.out.printf(
                 Locale.ROOT,
-                "| %s | %.2f s | %.0f MiB | %s | %.2f s | %.0f MiB | %.2f | %.2f |%n",
+                "| %s | %.2f s | %.0f MiB | %s | %.2f s | %.0f MiB | %s | %.2f |%n",
                 kit.name(),
                 median(kitTimes),
                 kitMemory,
                 yardstick.name(),
                 median(otherTimes),
                 otherMemory,
-                median(kitTimes) / median(otherTimes),
+                relateTimes.apply(median(kitTimes), median(otherTimes)),
                 kitMemory / otherMemory);
     }
 

@@ -21,8 +21,8 @@ import java.util.stream.Stream;
 /** Holds that a failure cites a MUST of its revision, or one of the kit's rulings. */
 final class Citations {
     /** The words of each ruling that a fault of the reference server can meet. */
-    private static final Pattern RULED =
-            Pattern.compile("serves the same one with another id|while its input was still open");
+    private static final Pattern RULED = Pattern.compile(
+            "serves the same one with another id|while its input was still open|[Aa]fter .*, the server closed its output");
 
     /** These fail only by a ruling, or for a MUST that the finding names and the check does not verify. */
     private static final Set<String> WITH_OTHER_GROUNDS =

@@ -22,7 +22,7 @@ final class ClientProofs {
                     .inAnyRevision(),
             fails("ping-not-found", "ping.reply", "Gemini CLI"),
             fails("list-meta-refused", "meta.accepted", "Codex sends _meta"),
-            fails("empty-params-crash", "message.empty-params", "closed its output and never answered"),
+            fails("empty-params-crash", "message.empty-params", "closed its output on a request with \"params\":{}"),
             fails("empty-params-refused", "message.empty-params", "with \"params\":{}"),
             fails("escaped-slash-unread", "message.any-spelling", "Read requests with a JSON parser"),
             fails("capabilities-defaulted", "meta.required-fields", "no clientCapabilities")

@@ -13,6 +13,7 @@ import dev.mcpconformance.fixtures.reference.Variants;
 import dev.mcpconformance.fixtures.reference.http.HttpServer;
 import dev.mcpconformance.internal.result.CheckInfo;
 import dev.mcpconformance.internal.run.Catalogue;
+import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.spec.TransportKind;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -62,9 +63,9 @@ class CorrectHttpServerTest {
             assertThat(Reference.problems(run)).allMatch(Reference::isAboutOlderClients);
             assertThat(run.results())
                     .filteredOn(result -> result.verdict() == Verdict.PASS)
-                    .hasSizeGreaterThan(70)
                     .allMatch(result -> result.revision().equals(revision)
                             && result.transport().equals(transport.toString()));
+            Skips.assertOfRevision(run, Revision.of(revision).orElseThrow(), transport);
             await().until(() -> http.openSessions() == 0);
         }
     }

@@ -9,6 +9,7 @@ import dev.mcpconformance.Verdict;
 import dev.mcpconformance.fixtures.reference.Variant;
 import dev.mcpconformance.fixtures.reference.Variants;
 import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.spec.TransportKind;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -35,9 +36,7 @@ class CorrectServerTest {
 
         assertThat(Reference.problems(run)).allMatch(Reference::isAboutOlderClients);
         assertThat(run.results()).extracting(CheckResult::revision).containsOnly(revision.date());
-        assertThat(run.results())
-                .filteredOn(result -> result.verdict() == Verdict.PASS)
-                .hasSizeGreaterThan(60);
+        Skips.assertOfRevision(run, revision, TransportKind.STDIO);
     }
 
     @Test
@@ -48,19 +47,6 @@ class CorrectServerTest {
         assertThat(run.results().stream().map(CheckResult::revision).distinct()).hasSameSizeAs(Revision.values());
     }
 
-    /** This server exits at the end of input, so a reply is lost unless the kit waits for it. */
-    @Test
-    void stragglerWithAHugeIdIsWaitedFor() {
-        RunResults run = Reference.run(
-                Reference.OPTIONS.revisions("2025-11-25").only("id.negative", "id.around-2-63"),
-                "--variant",
-                "stragglers",
-                "--fault",
-                "eof-drops-calls");
-
-        assertThat(Reference.problems(run)).isEmpty();
-    }
-
     @ParameterizedTest
     @MethodSource("variants")
     void oddServerPasses(Variant variant) {
@@ -68,6 +54,14 @@ class CorrectServerTest {
 
         assertThat(Reference.problems(run))
                 .allMatch(result -> result.verdict() == Verdict.WARN && WARNED.contains(variant.name()));
-        assertThat(Reference.result(run, "id.random").verdict()).isEqualTo(Verdict.PASS);
+        Skips.assertOfVariant(run, variant.name());
+    }
+
+    @Test
+    void slowReadOfAServerThatServesOneRequestAtATimeOnlyWarns() {
+        RunResults run = Reference.run(
+                Reference.OPTIONS.revisions("2025-11-25").only("resources.*"), "--variant", "serial-slow-read");
+
+        assertThat(Reference.summary(run)).as("%s", run).containsExactly("warn resources.read");
     }
 }

@@ -122,7 +122,7 @@ class EarnedPassTest {
     }
 
     @Test
-    void callWhoseConnectionBreaksIsNotSentAgain() {
+    void transportDoesNotSendAgainACallWhoseConnectionBroke() {
         List<Exchange> calls = new CopyOnWriteArrayList<>();
         Consumer<HttpServer> witness =
                 http -> http.exchanges().before(exchange -> exchange.call().callsTool("count"), calls::add);
@@ -132,6 +132,7 @@ class EarnedPassTest {
             RunResults run = Conformance.run(
                     ServerUnderTest.url(http.url()),
                     OPTIONS.only("tools.call")
+                            .maxConfirmations(0)
                             .noAutoTools()
                             .tool("sleep", "{\"ms\":300}")
                             .tool("echo")

@@ -49,7 +49,10 @@ final class FeatureProofs {
             warns("complete-missing", "completion.complete", "has no completion/complete"),
             warns("complete-undeclared-internal", "completion.capability", "Answer with error -32601"),
             warns("complete-any-prompt", "completion.unknown-prompt", "a prompt that does not exist"),
-            warns("complete-no-argument-crash", "completion.missing-argument", "After a completion with no argument"),
+            warns(
+                    "complete-no-argument-crash",
+                    "completion.missing-argument",
+                    "closed its output on a completion with no argument"),
             warns("set-level-missing", "logging.set-level", "refused logging/setLevel"),
             warns("set-level-unchecked", "logging.set-level-invalid", "a log level that does not exist"),
             fails("request-level-refused", "logging.request-level", "with a log level in _meta")

@@ -27,7 +27,8 @@ final class FrameProofs {
             fails("reply-in-array", "batch.not-sent", "wrapped in an array")
                     .in("2024-11-05")
                     .withoutLoad(),
-            fails("bare-payload", "lifecycle.initialize", "is not a reply with a result"),
+            fails("bare-payload", "lifecycle.initialize", "is not a reply with a result")
+                    .also("fail message.jsonrpc-version", "fail response.result-xor-error"),
             fails("logging-undeclared", "logging.capability", "its capabilities have no \"logging\""),
             fails("banner", "stdio.stdout-clean", "A banner"),
             fails("log-line", "stdio.stdout-clean", "A log line"),
@@ -38,11 +39,13 @@ final class FrameProofs {
             fails("byte-order-mark", "stdio.stdout-clean", "byte-order mark"),
             fails("pretty-printed", "stdio.one-line", "pretty-printed"),
             fails("content-length", "stdio.one-line", "Content-Length header"),
-            fails("content-length-only", "lifecycle.initialize", "It waits for a Content-Length header"),
-            fails("no-newline", "stdio.one-line", "No newline follows"),
+            fails("content-length-only", "lifecycle.initialize", "It waits for a Content-Length header")
+                    .also("fail stdio.one-line"),
+            fails("no-newline", "stdio.one-line", "No newline follows").also("fail lifecycle.initialize"),
             fails("invalid-utf8", "message.utf8", "not UTF-8"),
             warns("no-exit", "stdio.exit-on-eof", "still running"),
-            fails("split-request-lost", "stdio.split-request", "A read is not a message"),
+            fails("split-request-lost", "stdio.split-request", "A read is not a message")
+                    .withoutLoad(),
             fails("split-character-garbled", "stdio.split-character", "inside characters"),
             fails("request-8k-limit", "stdio.large-request", "32 KiB"),
             warns("request-64k-crash", "stdio.huge-request", "1 MiB"));

@@ -59,12 +59,13 @@ final class HttpProofs {
                 fails("request-202", "tools.list", "got status 202 and no JSON-RPC reply"),
                 fails("unknown-method-500", "error.unknown-method", "<h1>Internal Server Error</h1>"),
                 warns("gateway-blocks", "id.punctuation", "A gateway, a firewall"),
-                fails("body-8k-limit", "http.large-request", "This request is 32 KiB long"),
+                fails("body-8k-limit", "http.large-request", "to a request of 32 KiB"),
                 warns("body-64k-limit", "http.huge-request", "got status 413"),
                 fails("version-header-ignored", "http.version-header", "1900-01-01 got status 200"),
                 warns("version-header-required", "http.version-header-absent", "Zed"),
                 warns("version-header-before-negotiation", "http.version-header-early", "Vercel AI SDK"),
                 warns("discover-500", "discover.fallback", "got status 500"),
+                warns("discover-spoils-opening", "discover.fallback", "After server/discover the server"),
                 fails("get-200-json", "http.get-stream", "reconnect without end"),
                 fails("get-404", "http.get-stream", "Cursor"),
                 warns("get-held", "http.get-before-post", "Claude Desktop"),
@@ -78,7 +79,8 @@ final class HttpProofs {
 
     private static List<Proof> streams() {
         return List.of(
-                fails("sse-unterminated", "http.sse-terminated", "No blank line follows this event"),
+                fails("sse-unterminated", "http.sse-terminated", "No blank line follows this event")
+                        .also("warn http.stream-ends"),
                 warns("sse-done-marker", "http.messages-only", "[DONE]"),
                 warns("sse-event-name", "http.messages-only", "not named message"),
                 warns("sse-not-primed", "http.stream-priming", "an id and empty data"),
@@ -89,7 +91,8 @@ final class HttpProofs {
                 warns("polling-without-retry", "http.stream-early-close", "no retry field"),
                 warns("sse-buffered", "http.stream-no-buffering", "X-Accel-Buffering")
                         .stateless(),
-                fails("reply-on-get", "http.reply-on-own-post", "A reply came on the GET stream"),
+                fails("reply-on-get", "http.reply-on-own-post", "A reply came on the GET stream")
+                        .also("fail response.duplicate"),
                 warns("progress-on-get", "http.stream-related", "Progress came on the GET stream"),
                 fails("progress-broadcast", "http.no-broadcast", "gets it twice"),
                 fails("progress-on-latest-post", "http.stream-related", "on the stream of another")
@@ -102,16 +105,19 @@ final class HttpProofs {
                 fails("endpoint-unnamed", "sse.endpoint-event", "not named endpoint")
                         .over(TransportKind.SSE),
                 fails("reply-in-post-body", "sse.two-endpoints", "in the response to the POST")
+                        .also("fail http.origin")
                         .over(TransportKind.SSE));
     }
 
     private static List<Proof> clients() {
         return List.of(
                 fails("proxy-crosses-clients", "concurrency.clients", "the answer to another client's request")
+                        .also("warn concurrency.duplicate-id")
                         .whole(),
                 fails("proxy-crosses-clients", "concurrency.clients", "the answer to another client's request")
                         .stateless(),
                 fails("proxy-caches", "concurrency.cached-reply", "something caches whole replies")
+                        .also("fail session.ended-404")
                         .whole(),
                 fails("proxy-replays", "concurrency.stale-reply", "went to the client that connected next")
                         .with(options ->
@@ -119,7 +125,7 @@ final class HttpProofs {
                                         .skip(Stream.of(BEYOND_THE_BASICS)
                                                 .filter(id -> !id.equals("concurrency.stale-reply"))
                                                 .toArray(String[]::new)))),
-                fails("routed-by-id-text", "concurrency.twin-ids", "came on the POST of"),
+                fails("routed-by-id-text", "concurrency.twin-ids", "got the answer to another request"),
                 warns("routed-by-id-text", "concurrency.duplicate-id", "claude.ai")
                         .with(options -> withSlowTool(options.only("concurrency.duplicate-id"))));
     }
@@ -129,7 +135,7 @@ final class HttpProofs {
         return Stream.of(
                         fails("digits-coerced", "id.string-of-digits", "came back as the number 42"),
                         fails("id-counter", "id.integer", "numbers its replies itself"),
-                        fails("zero-id-ignored", "id.zero", "No reply came"),
+                        fails("zero-id-ignored", "id.zero", "gave no reply to a request whose id is the number 0"),
                         fails("unknown-notification-answered", "notification.unknown", "replied to the notification"),
                         fails("parse-error-invented-id", "error.not-json", "server-error"),
                         fails("reply-twice", "response.duplicate", "more than one reply"),
@@ -157,7 +163,8 @@ final class HttpProofs {
                                 "without MCP-Protocol-Version got status 200"),
                         fails("name-header-not-compared", "header.name", "whose Mcp-Name is another"),
                         fails("param-header-not-compared", "header.param", "differs from the argument"),
-                        fails("missing-capability-bare", "http.error-status", "Error -32021 came with status 200"),
+                        fails("missing-capability-bare", "http.error-status", "Error -32021 came with status 200")
+                                .also("fail error.data"),
                         fails("method-header-unchecked", "header.method", "without Mcp-Method got status 200"),
                         fails("method-header-any-case", "header.method", "differs in letter case"),
                         fails("name-header-unchecked", "header.name", "without Mcp-Name got status 200"),

@@ -19,7 +19,7 @@ final class InputProofs {
             fails("unsupported-version-served", "version.unsupported", "must get error -32022")
                     .stateless(),
             fails("tools-list-no-array", "tools.list", "tools is missing"),
-            fails("tool-result-no-content", "tools.call", "content of tools/call echo is missing"),
+            fails("tool-result-no-content", "tools.call", "content of tools/call \"echo\" is missing"),
             warns("unknown-tool-is-error", "tools.unknown", "a result with isError"),
             fails("unknown-method-result", "error.unknown-method", "got a result"),
             fails("unknown-method-ignored", "error.unknown-method", "No reply to conformance/"),

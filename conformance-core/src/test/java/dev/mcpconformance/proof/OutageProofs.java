@@ -11,8 +11,13 @@ import java.util.List;
 final class OutageProofs {
     static final List<Proof> ALL = List.of(
             cutsShort("rate-limit-lasts", "answers 429").over(HTTP),
-            cutsShort("gateway-down", "keep getting status 502").over(HTTP),
-            cutsShort("sessions-vanish", "Sessions keep vanishing").over(HTTP),
+            cutsShort("gateway-down", "keep getting status 502")
+                    .with(options -> options.skip("http.get-stream"))
+                    .also("warn response.missing")
+                    .over(HTTP),
+            cutsShort("sessions-vanish", "Sessions keep vanishing")
+                    .also("warn response.missing")
+                    .over(HTTP),
             cutsShort("tools-list-errs", "only with error -32603 \"The backend is down\"")
                     .with(options -> options.only("id.zero")),
             cutsShort("prompts-list-errs", "its prompts went untested").with(options -> options.only("prompts.*")),
@@ -20,7 +25,7 @@ final class OutageProofs {
             fails("tools-list-errs", "tools.list", "refused tools/list")
                     .stateless()
                     .with(options -> options.only("tools.*")),
-            fails("call-dropped", "response.missing", "ended with no HTTP response")
+            fails("call-dropped", "tools.call", "ended with no HTTP response")
                     .over(HTTP)
                     .with(options -> options.only("tools.call")),
             fails("second-client-500", "concurrency.clients", "for a second client")
@@ -44,9 +49,9 @@ final class OutageProofs {
             fails("unknown-prompt-never-answered", "prompts.unknown-name", "No reply to prompts/get")
                     .with(options -> options.only("notification.request-method", "prompts.unknown-name")
                             .tool("echo", "{\"text\":\"" + "x".repeat(40_000) + "\"}")),
-            fails("tool-call-crash", "response.missing", "never answered tools/call")
+            fails("tool-call-crash", "tools.call", "never answered tools/call")
                     .with(options -> options.only("tools.call")),
-            fails("tools-always-hang", "response.missing", "No reply to tools/call")
+            fails("tools-always-hang", "tools.call", "No reply to tools/call")
                     .with(options -> options.only("tools.call").noAutoTools().tool("echo")));
 
     private OutageProofs() {}

@@ -4,12 +4,15 @@ import dev.mcpconformance.ConformanceOptions;
 import dev.mcpconformance.RunResults;
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.spec.TransportKind;
+import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * A fault of the reference server, and what the kit must say of it.
  *
  * @param says part of the message
+ * @param others all other failures and warnings that the fault draws, as in {@code fail id.string}
  */
 record Proof(
         String fault,
@@ -18,7 +21,8 @@ record Proof(
         String says,
         String revision,
         UnaryOperator<ConformanceOptions> options,
-        TransportKind transport) {
+        TransportKind transport,
+        List<String> others) {
     static Proof fails(String fault, String check, String says) {
         return of(fault, check, Verdict.FAIL, says);
     }
@@ -32,11 +36,21 @@ record Proof(
     }
 
     private static Proof of(String fault, String check, Verdict verdict, String says) {
-        return new Proof(fault, check, verdict, says, "2025-11-25", UnaryOperator.identity(), TransportKind.STDIO);
+        return new Proof(
+                fault, check, verdict, says, "2025-11-25", UnaryOperator.identity(), TransportKind.STDIO, List.of());
     }
 
     Proof in(String other) {
-        return new Proof(fault, check, verdict, says, other, options, transport);
+        return new Proof(fault, check, verdict, says, other, options, transport, others);
+    }
+
+    Proof also(String... more) {
+        return new Proof(fault, check, verdict, says, revision, options, transport, List.of(more));
+    }
+
+    /** Every failure, warning and error of the run, and no other. */
+    List<String> problems() {
+        return Stream.concat(Stream.of(verdict + " " + check), others.stream()).toList();
     }
 
     Proof stateless() {
@@ -44,7 +58,7 @@ record Proof(
     }
 
     Proof with(UnaryOperator<ConformanceOptions> change) {
-        return new Proof(fault, check, verdict, says, revision, change, transport);
+        return new Proof(fault, check, verdict, says, revision, change, transport, others);
     }
 
     /** For a check that would leave this fault to an earlier one in a whole run. */
@@ -65,7 +79,7 @@ record Proof(
     }
 
     Proof over(TransportKind other) {
-        return new Proof(fault, check, verdict, says, revision, options, other);
+        return new Proof(fault, check, verdict, says, revision, options, other, others);
     }
 
     /** For a fault that shows only while the kit finds out which revisions the server speaks. */

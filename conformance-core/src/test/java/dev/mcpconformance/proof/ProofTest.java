@@ -2,7 +2,6 @@ package dev.mcpconformance.proof;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.mcpconformance.CheckResult;
 import dev.mcpconformance.RunResults;
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.fixtures.reference.Fault;
@@ -22,11 +21,9 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Each check is proved by a fault, and each fault is one story. */
+/** Each check is proved by a fault, and each fault draws exactly the problems that its proof names. */
 @Execution(ExecutionMode.CONCURRENT)
 class ProofTest {
-    /** In one revision, so that a default run on a server of both eras has six at most. */
-    private static final int HANDFUL = 3;
 
     private static final Set<String> SEEN_BROKEN = ConcurrentHashMap.newKeySet();
     private static final AtomicInteger PROVED = new AtomicInteger();
@@ -37,7 +34,14 @@ class ProofTest {
                 .flatMap(List::stream)
                 .map(Proof::withoutLoad)
                 .toList();
-        return Stream.of(IdProofs.ALL, ReplyProofs.ALL, FrameProofs.ALL, light, HttpProofs.ALL, OutageProofs.ALL)
+        return Stream.of(
+                        IdProofs.ALL,
+                        ReplyProofs.ALL,
+                        FrameProofs.ALL,
+                        light,
+                        HttpProofs.ALL,
+                        OutageProofs.ALL,
+                        CauseProofs.ALL)
                 .flatMap(List::stream);
     }
 
@@ -47,19 +51,15 @@ class ProofTest {
         RunResults run = proof.run();
 
         assertThat(Reference.problems(run))
-                .as("%s%n", run)
-                .noneMatch(result -> result.verdict() == Verdict.ERROR && proof.verdict() != Verdict.ERROR)
+                .as("PROOF %s%n%s%n", proof, run)
                 .anyMatch(
                         result -> result.check().equals(proof.check())
                                 && result.verdict() == proof.verdict()
                                 && result.message().contains(proof.says()),
                         "says " + proof.says());
-        assertThat(Reference.problems(run).stream()
-                        .filter(result -> result.verdict() == Verdict.FAIL)
-                        .map(CheckResult::check)
-                        .distinct())
-                .as("%s%n", run)
-                .hasSizeLessThanOrEqualTo(proof.verdict() == Verdict.FAIL ? HANDFUL : 0);
+        assertThat(Reference.summary(run))
+                .as("PROOF %s%n%s%n", proof, run)
+                .containsExactlyInAnyOrderElementsOf(proof.problems());
         Citations.assertOfEachFailure(run);
         SEEN_BROKEN.addAll(Citations.brokenMusts(run));
         PROVED.incrementAndGet();

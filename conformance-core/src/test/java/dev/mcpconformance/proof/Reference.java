@@ -1,5 +1,9 @@
 package dev.mcpconformance.proof;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.mcpconformance.CheckResult;
 import dev.mcpconformance.Conformance;
 import dev.mcpconformance.ConformanceOptions;
@@ -11,11 +15,16 @@ import dev.mcpconformance.fixtures.reference.ReferenceServer;
 import dev.mcpconformance.fixtures.reference.http.HttpServer;
 import dev.mcpconformance.fixtures.reference.http.TokenGate;
 import dev.mcpconformance.internal.spec.TransportKind;
+import dev.mcpconformance.internal.wire.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import org.assertj.core.api.ThrowingConsumer;
 
 /** Runs the kit on the reference server, in this JVM. */
 public final class Reference {
@@ -62,6 +71,30 @@ public final class Reference {
         }
     }
 
+    /** The failures of a run, as its JSON report has them. */
+    static List<JsonNode> reportedFailures(ServerUnderTest server, ConformanceOptions options) throws IOException {
+        Path report = scratchFile();
+        Conformance.run(server, options.json(report));
+        return Json.elements(new ObjectMapper().readTree(report.toFile()).path("results"))
+                .filter(result -> result.path("verdict").asText().equals("fail"))
+                .toList();
+    }
+
+    /** jqwik makes its tries in turn, and a run mostly waits. So a try draws several cases, which run here side by side. */
+    static <T> void eachAtOnce(List<T> cases, ThrowingConsumer<T> test) {
+        cases.stream()
+                .map(each -> CompletableFuture.runAsync(
+                        () -> assertThat(each).satisfies(test), work -> new Thread(work).start()))
+                .toList()
+                .forEach(CompletableFuture::join);
+    }
+
+    /** jqwik has no temporary folder, so the file is in the build's. It does not exist yet. */
+    static Path scratchFile() throws IOException {
+        return Files.createTempDirectory(Files.createDirectories(Path.of("target/scratch")), "run")
+                .resolve("file");
+    }
+
     /** Warnings, failures and errors. */
     public static List<CheckResult> problems(RunResults run) {
         return run.results().stream()
@@ -79,5 +112,13 @@ public final class Reference {
                 .filter(result -> result.check().equals(check))
                 .findFirst()
                 .orElseThrow(() -> new AssertionError("No result for " + check + " in:\n" + run));
+    }
+
+    /** Each problem as its verdict and its check, once. */
+    static List<String> summary(RunResults run) {
+        return problems(run).stream()
+                .map(result -> result.verdict() + " " + result.check())
+                .distinct()
+                .toList();
     }
 }

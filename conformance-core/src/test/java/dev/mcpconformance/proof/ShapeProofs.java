@@ -9,9 +9,10 @@ import java.util.List;
 final class ShapeProofs {
     static final List<Proof> ALL = List.of(
             fails(
-                    "nulls-for-absent",
-                    "lifecycle.opening-shape",
-                    "/result/instructions is null. It must be a string. Leave out"),
+                            "nulls-for-absent",
+                            "lifecycle.opening-shape",
+                            "/result/instructions is null. It must be a string. Leave out")
+                    .also("warn tools.validate-input"),
             fails("capability-as-array", "capability.shape", "/result/capabilities/logging is an array"),
             fails("extension-unprefixed", "capability.shape", "/extensions/search is not the name of an extension")
                     .stateless(),

@@ -36,14 +36,15 @@ final class ToolProofs {
             fails("progress-token-stringified", "progress.known-token", "which no request gave"),
             fails("progress-token-parsed", "progress.known-token", "the number 900042, which no request gave"),
             warns("progress-token-zero", "progress.tokens", "none for the number 0"),
-            fails("progress-token-integers-only", "progress.tokens", "Any string or integer is a valid token"),
+            fails("progress-token-integers-only", "progress.tokens", "Any string or integer is a valid token")
+                    .also("fail meta.accepted"),
             fails("progress-stuck", "progress.increasing", "went from 1 to 1"),
             fails("progress-after-reply", "progress.stop", "came after the reply"),
             warns("cancel-ignored", "cancel.slow-call", "after the server had read its cancellation"),
             warns("cancel-zero-ignored", "cancel.slow-call", "The call with id 0 was answered"),
             warns("cancel-answered", "cancel.slow-call", "not even an error"),
-            fails("cancel-crash", "cancel.slow-call", "After the cancellation of this call"),
-            warns("cancel-malformed-crash", "cancel.ignore-invalid", "After this notification"));
+            fails("cancel-crash", "cancel.slow-call", "After the cancellation of a request"),
+            warns("cancel-malformed-crash", "cancel.ignore-invalid", "After a cancellation that is malformed"));
 
     private ToolProofs() {}
 }

@@ -1,8 +1,8 @@
 package dev.mcpconformance.junit;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcpconformance.internal.engine.Conversation;
 import dev.mcpconformance.internal.junit.Problems;
-import dev.mcpconformance.internal.run.Conversation;
 import dev.mcpconformance.internal.run.Settings;
 import dev.mcpconformance.internal.wire.JsonReader;
 import java.util.List;

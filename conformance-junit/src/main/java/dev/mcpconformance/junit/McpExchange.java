@@ -1,8 +1,8 @@
 package dev.mcpconformance.junit;
 
+import dev.mcpconformance.internal.engine.Conversation;
 import dev.mcpconformance.internal.junit.Expectations;
 import dev.mcpconformance.internal.ledger.Exchange;
-import dev.mcpconformance.internal.run.Conversation;
 import dev.mcpconformance.internal.wire.Json;
 import org.assertj.core.api.AssertProvider;
 

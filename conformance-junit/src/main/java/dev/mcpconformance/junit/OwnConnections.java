@@ -1,9 +1,9 @@
 package dev.mcpconformance.junit;
 
 import dev.mcpconformance.internal.api.Facades;
+import dev.mcpconformance.internal.engine.Conversation;
 import dev.mcpconformance.internal.junit.BuildTool;
 import dev.mcpconformance.internal.result.CheckInfo;
-import dev.mcpconformance.internal.run.Conversation;
 import dev.mcpconformance.internal.run.Settings;
 import java.lang.reflect.Method;
 import java.util.Map;

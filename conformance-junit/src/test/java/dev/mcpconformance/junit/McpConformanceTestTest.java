@@ -94,7 +94,7 @@ class McpConformanceTestTest {
     void failedRuleFailsInParallelModeAndAgainWhenItIsRerunAlone() {
         Events failed = run(selectClass(WithBanner.class), true).failed();
 
-        assertThat(names(failed)).containsExactly("stdio.stdout-clean [2025-11-25, stdio]");
+        assertThat(names(failed)).containsExactly("stdio.stdout-clean (banner) [2025-11-25, stdio]");
         Event first = failed.list().get(0);
         assertThat(thrown(first))
                 .isInstanceOf(AssertionError.class)

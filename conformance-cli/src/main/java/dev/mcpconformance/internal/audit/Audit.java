@@ -3,16 +3,19 @@ package dev.mcpconformance.internal.audit;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.client.Limits;
 import dev.mcpconformance.internal.ledger.Exchange;
-import dev.mcpconformance.internal.probe.Limits;
+import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.recording.Entry;
 import dev.mcpconformance.internal.recording.Fact;
 import dev.mcpconformance.internal.recording.Header;
 import dev.mcpconformance.internal.recording.RecordingReader;
 import dev.mcpconformance.internal.replay.Call;
 import dev.mcpconformance.internal.replay.Dialogue;
+import dev.mcpconformance.internal.replay.Outline;
 import dev.mcpconformance.internal.replay.Replay;
 import dev.mcpconformance.internal.replay.Watcher;
+import dev.mcpconformance.internal.report.ReportFormat;
 import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.result.Result;
@@ -25,8 +28,9 @@ import dev.mcpconformance.internal.run.Catalogue;
 import dev.mcpconformance.internal.run.Mishaps;
 import dev.mcpconformance.internal.run.Outcome;
 import dev.mcpconformance.internal.run.Results;
-import dev.mcpconformance.internal.run.Secrets;
 import dev.mcpconformance.internal.run.Settings;
+import dev.mcpconformance.internal.run.Transcripts;
+import dev.mcpconformance.internal.run.secrets.Secrets;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.MetaKey;
 import dev.mcpconformance.internal.spec.Revision;
@@ -57,6 +61,7 @@ public final class Audit implements Watcher {
     private final Secrets secrets;
     private final Map<Revision, Map<String, Outcome>> outcomes = new EnumMap<>(Revision.class);
     private final Set<Revision> spoken = EnumSet.noneOf(Revision.class);
+    private final Transcripts transcripts;
     private final Tally gaps = new Tally();
     private final Tally limits = new Tally();
     private final List<String> notes = new ArrayList<>();
@@ -69,6 +74,7 @@ public final class Audit implements Watcher {
         this.header = header;
         this.settings = settings;
         this.secrets = secrets;
+        this.transcripts = new Transcripts(secrets);
         this.transport = header.transport();
     }
 
@@ -77,11 +83,14 @@ public final class Audit implements Watcher {
         Instant started = Instant.now();
         long start = System.nanoTime();
         Limits given = settings.limits();
-        Replay replay = Replay.of(
-                header,
-                new Replay.Setup(
-                        RULES, timeout, new JsonReader(given.wire()), given.transcriptBytes(), given.stderrBytes()),
-                Watcher.all(Stream.concat(Stream.of(this), watchers.stream()).toList()));
+        Replay.Setup setup = new Replay.Setup(
+                RULES, timeout, new JsonReader(given.wire()), given.transcriptBytes(), given.stderrBytes());
+        Watcher all =
+                Watcher.all(Stream.concat(Stream.of(this), watchers.stream()).toList());
+        Optional<Outline> outline =
+                header.isOfARun() ? Optional.of(Outline.of(recording)).filter(Outline::hasMarks) : Optional.empty();
+        Replay replay = outline.map(marks -> Replay.of(header, marks, setup, all))
+                .orElseGet(() -> Replay.of(header, setup, all));
         LastMoments lastMoments = new LastMoments(replay::accept);
         Consumer<Entry> entries = header.isOfARun() ? lastMoments::accept : replay::accept;
         long last = 0;
@@ -90,7 +99,9 @@ public final class Audit implements Watcher {
             Entry entry = next.get();
             last = entry.nanos();
             ended = entry.isLast();
-            noteMishap(entry);
+            if (outline.isEmpty() || !outline.get().isSetAside(entry)) {
+                noteMishap(entry);
+            }
             entries.accept(entry);
         }
         replay.finish(lastMoments.heldSince().orElse(last));
@@ -107,7 +118,8 @@ public final class Audit implements Watcher {
                 results(),
                 notes.stream().map(secrets::mask).toList(),
                 started,
-                Durations.since(start));
+                Durations.since(start),
+                transcripts.all());
     }
 
     private void noteMishap(Entry entry) {
@@ -118,11 +130,10 @@ public final class Audit implements Watcher {
                     List.of()));
         } else if (entry.fact() instanceof Fact.Stopped stopped) {
             gaps.add(Finding.warn(
-                            "The recording ends in a gap at " + time(entry.nanos())
-                                    + ", since it could not be written: " + stopped.reason()
-                                    + ". Nothing after that was judged.",
-                            List.of())
-                    .telling("recording/stopped"));
+                    "The recording ends in a gap at " + time(entry.nanos())
+                            + ", since it could not be written: " + stopped.reason()
+                            + ". Nothing after that was judged.",
+                    List.of()));
         } else if (entry.fact() instanceof Fact.Undelivered undelivered) {
             whyUndelivered = " The proxy could not reach the server: " + undelivered.reason() + ".";
         }
@@ -130,6 +141,21 @@ public final class Audit implements Watcher {
 
     private static String time(long nanos) {
         return Durations.format(Duration.ofNanos(nanos));
+    }
+
+    @Override
+    public List<Observer> opened(Dialogue dialogue) {
+        boolean shown = settings.reports().stream().anyMatch(report -> report.format() == ReportFormat.HTML);
+        return shown
+                ? List.of(
+                        transcripts,
+                        new TrafficByCheck(
+                                dialogue,
+                                RULES.stream()
+                                        .filter(rule -> concerns(rule, dialogue))
+                                        .toList(),
+                                transcripts))
+                : List.of();
     }
 
     @Override
@@ -193,7 +219,7 @@ public final class Audit implements Watcher {
     }
 
     private List<Result> results() {
-        Results results = new Results(secrets, () -> transport, settings);
+        Results results = new Results(secrets, () -> transport, settings, Optional.empty());
         revisions().forEach(revision -> results.add(revision, outcomesIn(revision)));
         Revision revision = revisions().stream().findFirst().orElse(Era.HANDSHAKE.newest());
         boolean judged = results.all().stream()

@@ -6,6 +6,7 @@ import dev.mcpconformance.internal.replay.Watcher;
 import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.wire.Excerpts;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -32,7 +33,7 @@ public final class Latencies implements Watcher {
         }
     }
 
-    private final Map<String, Times> byMethod = new TreeMap<>();
+    private final Map<String, Times> byMethod = new HashMap<>();
 
     @Override
     public void settled(Call call) {
@@ -50,8 +51,9 @@ public final class Latencies implements Watcher {
             return;
         }
         lines.accept(String.format(LAYOUT, "Latency by method", "replies", "median", "95%", "longest"));
-        byMethod.forEach((name, times) -> lines.accept(String.format(
-                LAYOUT, "  " + name, times.micros.getTotalCount(), times.at(50), times.at(95), times.at(100))));
+        new TreeMap<>(byMethod)
+                .forEach((name, times) -> lines.accept(String.format(
+                        LAYOUT, "  " + name, times.micros.getTotalCount(), times.at(50), times.at(95), times.at(100))));
         lines.accept("");
     }
 }

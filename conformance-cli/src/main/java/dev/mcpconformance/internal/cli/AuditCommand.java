@@ -12,9 +12,10 @@ import dev.mcpconformance.internal.recording.RecordingReader;
 import dev.mcpconformance.internal.replay.Watcher;
 import dev.mcpconformance.internal.report.SafeText;
 import dev.mcpconformance.internal.result.RunResult;
+import dev.mcpconformance.internal.run.Grouping;
 import dev.mcpconformance.internal.run.NamedFile;
-import dev.mcpconformance.internal.run.Secrets;
 import dev.mcpconformance.internal.run.Settings;
+import dev.mcpconformance.internal.run.secrets.Secrets;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -97,7 +98,7 @@ final class AuditCommand implements Callable<Integer> {
         listing.printRows();
         latencies.print(lines);
         listing.printSymptoms();
-        int status = Launch.finish(settings.baselines().applyTo(result), settings, self);
+        int status = Launch.finish(Grouping.apply(settings.baselines().applyTo(result)), settings, self);
         watchers.forEach(Watcher::finish);
         return status;
     }

@@ -1,9 +1,9 @@
 package dev.mcpconformance.internal.cli;
 
+import dev.mcpconformance.internal.engine.Progress;
 import dev.mcpconformance.internal.report.ResultText;
 import dev.mcpconformance.internal.result.CheckInfo;
 import dev.mcpconformance.internal.result.Evidence;
-import dev.mcpconformance.internal.run.Progress;
 import dev.mcpconformance.internal.spec.Revision;
 import java.util.EnumSet;
 import java.util.Set;

@@ -1,9 +1,9 @@
 package dev.mcpconformance.internal.cli;
 
+import dev.mcpconformance.internal.engine.Runner;
 import dev.mcpconformance.internal.report.SafeText;
 import dev.mcpconformance.internal.result.RunResult;
 import dev.mcpconformance.internal.run.Reports;
-import dev.mcpconformance.internal.run.Runner;
 import dev.mcpconformance.internal.run.Settings;
 import dev.mcpconformance.internal.spec.Kit;
 import dev.mcpconformance.internal.transport.Target;

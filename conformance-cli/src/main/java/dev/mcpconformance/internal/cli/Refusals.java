@@ -1,7 +1,7 @@
 package dev.mcpconformance.internal.cli;
 
 import dev.mcpconformance.internal.report.SafeText;
-import dev.mcpconformance.internal.run.Secrets;
+import dev.mcpconformance.internal.run.secrets.Secrets;
 import dev.mcpconformance.internal.spec.Kit;
 import java.io.PrintWriter;
 import java.io.StringWriter;

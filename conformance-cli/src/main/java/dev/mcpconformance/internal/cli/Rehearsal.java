@@ -10,6 +10,10 @@ import java.util.concurrent.CompletableFuture;
 
 /** Loads the classes of typical runs. The build archives them, and the launcher script starts from that archive. */
 public final class Rehearsal {
+    /** These checks load nothing that the other checks of ids do not. */
+    private static final String ALIKE =
+            "id.look-alikes,id.around-*,id.escapes,id.negative,id.non-ascii,id.astral,id.uuid";
+
     private Rehearsal() {}
 
     /** The argument is a folder for the reports. */
@@ -17,9 +21,11 @@ public final class Rehearsal {
         // With a fault, so that the code which words a failure is loaded too.
         try (HttpServer server = ReferenceServer.of("--fault", "digits-coerced").listen()) {
             CompletableFuture<Void> overHttp = CompletableFuture.runAsync(
-                    () -> rehearse("run", "--url", server.url().toString()));
+                    () -> rehearse("run", "--skip", ALIKE, "--url", server.url().toString()));
             rehearse(
                     "demo",
+                    "--skip",
+                    ALIKE,
                     "--revision",
                     "2025-11-25",
                     "--json",

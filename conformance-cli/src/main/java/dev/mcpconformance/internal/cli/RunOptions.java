@@ -2,9 +2,9 @@ package dev.mcpconformance.internal.cli;
 
 import dev.mcpconformance.internal.result.CheckInfo;
 import dev.mcpconformance.internal.run.Catalogue;
-import dev.mcpconformance.internal.run.Disclosure;
 import dev.mcpconformance.internal.run.Option;
 import dev.mcpconformance.internal.run.Settings;
+import dev.mcpconformance.internal.run.secrets.Disclosure;
 import dev.mcpconformance.internal.spec.Kit;
 import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.wire.ShellWords;
@@ -112,6 +112,13 @@ final class RunOptions implements CommandLine.IModelTransformer {
             case MAX_TRANSCRIPT ->
                 flag(option, "SIZE", "How much traffic to keep to explain a late reply. Default: 16MiB.");
             case MAX_STDERR -> flag(option, "SIZE", "How much of the end of stderr to keep. Default: 64KiB.");
+            case MAX_CONFIRMATIONS ->
+                flag(
+                        option,
+                        "N",
+                        "The most connections that are opened to confirm findings, in each revision. Default: 60.");
+            case MAX_SHRINKS ->
+                flag(option, "N", "The most connections that are opened to shrink one failure. Default: 16.");
             case SEED -> flag(option, "N", "Repeat the ids and orders of the run that printed this seed.");
             case STRICT -> toggle(option, "Turn warnings into failures.");
             case JUNIT_XML -> flag(option, "FILE", "Write the results as JUnit XML.");

@@ -5,6 +5,7 @@ import dev.mcpconformance.internal.ledger.Fate;
 import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.ledger.Ledger;
 import dev.mcpconformance.internal.ledger.Observer;
+import dev.mcpconformance.internal.ledger.Observers;
 import dev.mcpconformance.internal.recording.Source;
 import dev.mcpconformance.internal.rules.Judge;
 import dev.mcpconformance.internal.spec.Revision;
@@ -12,7 +13,6 @@ import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.wire.Event;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Headers;
-import dev.mcpconformance.internal.wire.HttpEvent;
 import dev.mcpconformance.internal.wire.HttpRequest;
 import dev.mcpconformance.internal.wire.Id;
 import dev.mcpconformance.internal.wire.LimitExceeded;
@@ -38,15 +38,18 @@ public final class Dialogue {
     /** Each may draw a reply that the ledger cannot account for. */
     private long lostRequests;
 
-    Dialogue(long number, TransportKind transport, Replay.Setup setup, Watcher watcher) {
+    Dialogue(long number, TransportKind transport, Replay.Setup setup, Watcher watcher, Patience patience) {
         this.number = number;
         this.transport = transport;
         this.setup = setup;
         this.watcher = watcher;
-        this.patience = new Patience(setup.timeout());
+        this.patience = patience;
         this.judge = new Judge(setup.rules(), new Onlooker());
-        this.ledger = new Ledger(judge, setup.transcriptBytes());
+        Observers observers = new Observers();
+        observers.add(judge);
+        this.ledger = new Ledger(observers, setup.transcriptBytes());
         ledger.adoptOrphansLate(patience::isAwaited);
+        watcher.opened(this).forEach(observers::add);
     }
 
     public Judge judge() {
@@ -98,12 +101,22 @@ public final class Dialogue {
     }
 
     HttpExchange sent(HttpRequest request, long nanos) {
-        claimedRevision = claimedRevision.or(
-                () -> request.headers().get(Headers.PROTOCOL_VERSION).flatMap(Revision::of));
-        HttpExchange http = ledger.sent(request, nanos);
-        ledger.http(new HttpEvent.Requested(request, nanos));
+        claimRevisionOf(request);
+        ledger.sent(request, nanos);
+        return requested(request, nanos);
+    }
+
+    /** The message in the request, if any, has been sent. */
+    HttpExchange requested(HttpRequest request, long nanos) {
+        claimRevisionOf(request);
+        HttpExchange http = ledger.requested(request, nanos);
         afterSending(nanos);
         return http;
+    }
+
+    private void claimRevisionOf(HttpRequest request) {
+        claimedRevision = claimedRevision.or(
+                () -> request.headers().get(Headers.PROTOCOL_VERSION).flatMap(Revision::of));
     }
 
     private void afterSending(long nanos) {
@@ -111,27 +124,41 @@ public final class Dialogue {
             patience.stopAll(request -> true, nanos);
         }
         while (patience.holdsMoreThan(2L * setup.transcriptBytes())) {
-            Exchange request = patience.concludeOldest(nanos);
+            Exchange request = patience.concludeOldest(nanos, ledger::accept);
             ledger.forget(request);
             lostRequests++;
-            if (request.waited().isEmpty() && !request.isCancelled() && !request.isClaimed()) {
+            if (request.waited().isEmpty() && !request.isCancelled() && !request.isExcused()) {
                 watcher.overflowed(new LimitExceeded(
                         "The client had more requests open than the transcript holds.", "--max-transcript"));
             }
         }
     }
 
-    void received(Frame frame) {
+    void accept(Event event) {
         if (lostRequests > 0
-                && frame.messages().stream().anyMatch(message -> message.isReply() && !hasOpen(message.id()))) {
+                && event instanceof Event.Received received
+                && received.frame().messages().stream()
+                        .anyMatch(message -> message.isReply() && !hasOpen(message.id()))) {
             lostRequests--;
-        } else {
-            ledger.received(frame);
+            return;
+        }
+        ledger.accept(event);
+        if (event instanceof Event.InputEnded) {
+            hungUp = true;
+            patience.stopAll(request -> true, event.nanos());
         }
     }
 
-    void http(HttpEvent event) {
-        ledger.http(event);
+    void gaveUp(Id id, Duration waited, long nanos) {
+        ledger.withId(id).ifPresent(request -> {
+            patience.stop(request, nanos);
+            ledger.accept(new Event.GaveUp(request.sent(), waited, nanos));
+        });
+    }
+
+    void adopt(List<Id> ids) {
+        ledger.adoptOrphans(
+                ids.stream().flatMap(id -> ledger.withId(id).stream()).toList());
     }
 
     /** A message is missing from the recording. */
@@ -141,16 +168,6 @@ public final class Dialogue {
         } else if (from == Source.SERVER) {
             patience.excuseAll(request -> true, "its reply may be in a gap of the recording");
         }
-    }
-
-    void hungUp(long nanos) {
-        hungUp = true;
-        ledger.inputEnded(nanos);
-        patience.stopAll(request -> true, nanos);
-    }
-
-    void ended(Event.Ended ending) {
-        ledger.ended(ending);
     }
 
     List<Call> newlyOverdue(long nanos) {
@@ -164,7 +181,7 @@ public final class Dialogue {
     }
 
     void close(long nanos) {
-        patience.concludeAll(nanos);
+        patience.concludeAll(nanos, ledger::accept);
         ledger.close(nanos);
         watcher.closed(this);
     }
@@ -194,7 +211,7 @@ public final class Dialogue {
         @Override
         public void paired(Exchange exchange, Message reply) {
             opened |= exchange.kind() == Exchange.Kind.REQUEST && reply.isSuccess();
-            patience.answered(exchange, reply);
+            patience.answered(exchange, reply, ledger::accept);
             watcher.happened(call(exchange, Optional.empty(), exchange.timeUntil(reply), ""));
         }
 

@@ -24,7 +24,7 @@ final class Lines {
             while (end < bytes.length && bytes[end++] != '\n') {
                 // Only looks for the end of the line.
             }
-            byte[] piece = Arrays.copyOfRange(bytes, start, end);
+            byte[] piece = end - start == bytes.length ? bytes : Arrays.copyOfRange(bytes, start, end);
             if (!skipping) {
                 guarded(() -> framer.accept(piece, piece.length));
             }

@@ -2,24 +2,24 @@ package dev.mcpconformance.internal.replay;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.wire.Event;
 import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.Flaw;
 import dev.mcpconformance.internal.wire.Id;
 import dev.mcpconformance.internal.wire.Message;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
- * How long the client waited for each reply that has not come. In a run the kit itself gives up on a request; here that
- * is read from the recording. A request is overdue after the timeout without a sign of life: progress on its token, or
+ * How long the client waited for each reply that has not come. A run marks where it gave up on a request; for another
+ * client that is inferred from the recording. A request is overdue after the timeout without a sign of life: progress on its token, or
  * a reply that moves the queue ahead of it.
  */
 final class Patience {
@@ -27,7 +27,6 @@ final class Patience {
     private static final Duration FLUSH_ON_EXIT = Duration.ofMillis(500);
 
     private static final long COST_OF_A_REQUEST = 1024;
-    private static final int MOST_QUESTIONS = 1000;
 
     /** One request without a reply. */
     static final class Wait {
@@ -49,18 +48,28 @@ final class Patience {
     }
 
     private final Duration timeout;
+    private final boolean infers;
     private final Map<Exchange, Wait> waits = new HashMap<>();
     private final Set<Wait> running = new LinkedHashSet<>();
     private final Set<Wait> held = new LinkedHashSet<>();
 
-    /** The methods of the server's own requests that the client has not answered. A call may depend on one. */
-    private final Map<Id, String> questions = new LinkedHashMap<>();
+    private final Questions questions = new Questions();
 
     private long queueMoved;
     private long heldBytes;
 
-    Patience(Duration timeout) {
+    private Patience(Duration timeout, boolean infers) {
         this.timeout = timeout;
+        this.infers = infers;
+    }
+
+    static Patience inferred(Duration timeout) {
+        return new Patience(timeout, true);
+    }
+
+    /** It only keeps the times, and neither gives up nor finds excuses. */
+    static Patience asMarked() {
+        return new Patience(Duration.ZERO, false);
     }
 
     void sent(Exchange exchange) {
@@ -71,10 +80,8 @@ final class Patience {
             running.add(wait);
             held.add(wait);
             heldBytes += cost(wait);
-            excuseFor(exchange).ifPresent(excuse -> excuse(exchange, excuse));
-            if (exchange.sharesItsId()) {
-                excuseAll(
-                        request -> request.id().equals(exchange.id()), "the client had two requests open with this id");
+            if (infers) {
+                inferExcuse(exchange);
             }
         } else if (exchange.kind() == Exchange.Kind.RESPONSE) {
             dropQuestion(exchange.id(), now);
@@ -83,8 +90,15 @@ final class Patience {
         }
     }
 
+    private void inferExcuse(Exchange sent) {
+        excuseFor(sent).ifPresent(excuse -> excuse(sent, excuse));
+        if (sent.sharesItsId()) {
+            excuseAll(request -> request.id().equals(sent.id()), "the client had two requests open with this id");
+        }
+    }
+
     private static Optional<String> excuseFor(Exchange request) {
-        if (Stream.of(Flaw.values()).anyMatch(request.sent()::has)) {
+        if (request.sent().isFlawed()) {
             return Optional.of("the client framed or encoded the request wrongly");
         }
         return switch (request.method()) {
@@ -95,9 +109,12 @@ final class Patience {
     }
 
     void received(Message message) {
+        if (!infers) {
+            return;
+        }
         long now = message.frame().nanos();
-        if (message.isRequest() && !message.method().equals("ping") && questions.size() < MOST_QUESTIONS) {
-            questions.put(message.id(), message.method());
+        if (message.isRequest()) {
+            questions.asked(message);
         } else if (message.method().equals("notifications/cancelled")) {
             dropQuestion(Id.from(message.params().path("requestId")), now);
         } else if (message.method().equals("notifications/progress")
@@ -114,22 +131,19 @@ final class Patience {
     }
 
     private void dropQuestion(Id id, long now) {
-        if (questions.remove(id) != null) {
+        if (questions.drop(id)) {
             queueMoved = now;
         }
     }
 
-    void answered(Exchange request, Message reply) {
+    void answered(Exchange request, Message reply, Consumer<Event> ledger) {
         Wait wait = waits.remove(request);
         if (wait == null) {
             return;
         }
+        questions.served(request);
         long now = reply.frame().nanos();
-        if (running.stream()
-                .filter(other -> other.excuse.isEmpty())
-                .findFirst()
-                .filter(wait::equals)
-                .isPresent()) {
+        if (isFirstInTheQueue(wait)) {
             queueMoved = Math.max(queueMoved, now);
         }
         running.remove(wait);
@@ -138,8 +152,17 @@ final class Patience {
                 && !request.isCancelled()
                 && request.http().isEmpty()
                 && now - wait.stopped < FLUSH_ON_EXIT.toNanos()) {
-            request.giveUp(wait.elapsed());
+            ledger.accept(new Event.GaveUp(request.sent(), wait.elapsed(), wait.stopped));
         }
+    }
+
+    private boolean isFirstInTheQueue(Wait wait) {
+        for (Wait other : running) {
+            if (other.excuse.isEmpty()) {
+                return other.equals(wait);
+            }
+        }
+        return false;
     }
 
     /** No rule is to blame the server if this goes unanswered. */
@@ -147,7 +170,7 @@ final class Patience {
         Wait wait = waits.get(request);
         if (wait != null) {
             wait.excuse = why;
-            request.claim();
+            request.excuse();
         }
     }
 
@@ -168,7 +191,7 @@ final class Patience {
         if (running.remove(wait)) {
             wait.stopped = now;
             wait.excuse = excuse(wait);
-            wait.overdue = wait.excuse.isEmpty() && isSilent(wait, now);
+            wait.overdue = infers && wait.excuse.isEmpty() && isSilent(wait, now);
         }
     }
 
@@ -182,10 +205,11 @@ final class Patience {
     }
 
     private String excuse(Wait wait) {
-        return wait.excuse.isEmpty() && !questions.isEmpty()
-                ? "the server was waiting for the client's answer to "
-                        + Excerpts.cut(questions.values().iterator().next(), 60)
-                : wait.excuse;
+        return questions
+                .holdingUp(wait.request)
+                .filter(method -> wait.excuse.isEmpty())
+                .map(method -> "the server was waiting for the client's answer to " + Excerpts.cut(method, 60))
+                .orElse(wait.excuse);
     }
 
     private boolean isSilent(Wait wait, long now) {
@@ -195,14 +219,14 @@ final class Patience {
     /** The requests that have become overdue since the last call. */
     List<Exchange> newlyOverdue(long now) {
         List<Wait> overdue = running.stream()
-                .filter(wait -> !wait.announced && !wait.request.isClaimed() && isSilent(wait, now))
+                .filter(wait -> !wait.announced && !wait.request.isExcused() && isSilent(wait, now))
                 .toList();
         overdue.forEach(wait -> wait.announced = true);
         return overdue.stream().map(wait -> wait.request).toList();
     }
 
     boolean isWaiting() {
-        return running.stream().anyMatch(wait -> !wait.request.isClaimed());
+        return running.stream().anyMatch(wait -> !wait.request.isExcused());
     }
 
     /** Whether a reply with an unknown id could be meant for this. */
@@ -219,21 +243,22 @@ final class Patience {
         return heldBytes > bytes && held.size() > 1;
     }
 
-    Exchange concludeOldest(long now) {
+    Exchange concludeOldest(long now, Consumer<Event> ledger) {
         Wait oldest = held.iterator().next();
-        conclude(oldest, now);
+        conclude(oldest, now, ledger);
         return oldest.request;
     }
 
-    void concludeAll(long now) {
-        List.copyOf(held).forEach(wait -> conclude(wait, now));
+    void concludeAll(long now, Consumer<Event> ledger) {
+        List.copyOf(held).forEach(wait -> conclude(wait, now, ledger));
     }
 
-    private void conclude(Wait wait, long now) {
+    private void conclude(Wait wait, long now, Consumer<Event> ledger) {
         stop(wait, now);
         unhold(wait);
-        if (wait.overdue && !wait.request.isClaimed()) {
-            wait.request.abandon(wait.elapsed());
+        if (wait.overdue && !wait.request.isExcused()) {
+            wait.request.ignoreCancellation();
+            ledger.accept(new Event.GaveUp(wait.request.sent(), wait.elapsed(), wait.stopped));
         }
     }
 

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Turns entries into the traffic of their connections. Its state is bounded, however long the recording is. */
-public sealed interface Replay permits StdioReplay, HttpReplay {
+public sealed interface Replay permits StdioReplay, HttpReplay, RunReplay {
     /**
      * How to judge.
      *
@@ -26,6 +26,11 @@ public sealed interface Replay permits StdioReplay, HttpReplay {
         return header.transport() == TransportKind.STDIO
                 ? new StdioReplay(setup, watcher)
                 : new HttpReplay(header, setup, watcher);
+    }
+
+    /** For a recording whose outline {@linkplain Outline#hasMarks has marks}. */
+    static Replay of(Header header, Outline outline, Setup setup, Watcher watcher) {
+        return new RunReplay(header.transport(), outline, setup, watcher);
     }
 
     void accept(Entry entry);

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * Finds the dialogue that an HTTP request belongs to. Sockets say nothing about that: a client uses several, and a
  * gateway shares them. In the recording of a run, though, each connection is one client.
  */
-final class Sessions {
+final class Sessions implements Trip.Routes {
     /** Past this, the one that was used longest ago is judged and closed. Any later traffic of it starts anew. */
     private static final int MOST_OPEN = 64;
 
@@ -49,11 +49,17 @@ final class Sessions {
         return List.copyOf(open);
     }
 
-    boolean areOfARun() {
-        return ofRun;
+    /**
+     * Real clients draw 3xx and 4xx in the normal course of things: to sign in, to find the transport or the era, or with an
+     * old session. The kit does so only until its connection is open.
+     */
+    @Override
+    public boolean isRoutineRefusal(int status, Dialogue dialogue) {
+        return status >= 300 && status < 500 && !(ofRun && dialogue.isOpened());
     }
 
-    boolean isOpen(Dialogue dialogue) {
+    @Override
+    public boolean isOpen(Dialogue dialogue) {
         return open.contains(dialogue);
     }
 
@@ -61,12 +67,14 @@ final class Sessions {
         return Optional.ofNullable(byConnection.get(connection));
     }
 
-    boolean isLegacyEndpoint(String url) {
+    @Override
+    public boolean isLegacyEndpoint(String url) {
         return byEndpoint.containsKey(url);
     }
 
     /** The dialogue for a request. One that opens a session, or the stream of HTTP+SSE, gets a new one. */
-    Dialogue of(long connection, Fact.Request head, JsonNode body, boolean opens, long nanos) {
+    @Override
+    public Dialogue of(long connection, Fact.Request head, JsonNode body, boolean opens, long nanos) {
         Dialogue dialogue;
         Optional<String> session = head.headers().get(Headers.SESSION_ID);
         if (ofRun) {
@@ -105,14 +113,16 @@ final class Sessions {
     }
 
     private Dialogue start(long number) {
-        return new Dialogue(number, TransportKind.HTTP, setup, watcher);
+        return new Dialogue(number, TransportKind.HTTP, setup, watcher, Patience.inferred(setup.timeout()));
     }
 
-    void issued(String session, Dialogue dialogue) {
+    @Override
+    public void issued(String session, Dialogue dialogue) {
         bySession.put(session, dialogue);
     }
 
-    void announced(String endpoint, Dialogue dialogue) {
+    @Override
+    public void announced(String endpoint, Dialogue dialogue) {
         dialogue.useLegacyTransport();
         byEndpoint.put(endpoint, dialogue);
     }

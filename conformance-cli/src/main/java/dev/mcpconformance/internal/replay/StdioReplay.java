@@ -1,6 +1,6 @@
 package dev.mcpconformance.internal.replay;
 
-import dev.mcpconformance.internal.probe.Limits;
+import dev.mcpconformance.internal.client.Waits;
 import dev.mcpconformance.internal.recording.Entry;
 import dev.mcpconformance.internal.recording.Fact;
 import dev.mcpconformance.internal.recording.Source;
@@ -62,11 +62,11 @@ final class StdioReplay implements Replay {
         private long lastOutput;
 
         Streams(long number) {
-            dialogue = new Dialogue(number, TransportKind.STDIO, setup, watcher);
+            dialogue = new Dialogue(number, TransportKind.STDIO, setup, watcher, Patience.inferred(setup.timeout()));
             fromClient = new Lines(
                     () -> LineFramer.ofInput(setup.json(), this::sent), limit -> overflowed(Source.CLIENT, limit));
             fromServer = new Lines(
-                    () -> new LineFramer(setup.json(), frame -> dialogue.received(frame.at(now))),
+                    () -> new LineFramer(setup.json(), frame -> dialogue.accept(new Event.Received(frame.at(now)))),
                     limit -> overflowed(Source.SERVER, limit));
         }
 
@@ -92,11 +92,11 @@ final class StdioReplay implements Replay {
                 (gap.from() == Source.CLIENT ? fromClient : fromServer).restart();
                 dialogue.lost(gap.from());
             } else if (fact instanceof Fact.HungUp) {
-                dialogue.hungUp(now);
+                dialogue.accept(new Event.InputEnded(now));
                 fromClient.finish();
             } else if (fact instanceof Fact.Ended ended) {
                 fromServer.finish();
-                dialogue.ended(new Event.Ended(ended.how(), stderr.text(), now));
+                dialogue.accept(new Event.Ended(ended.how(), stderr.text(), now));
                 dialogue.close(now);
             }
         }
@@ -114,7 +114,7 @@ final class StdioReplay implements Replay {
 
         /** The recording ends while the server runs, so the rest of a line may simply not have come yet. */
         void cutOff() {
-            if (now - lastOutput > Limits.QUIET.toNanos() && fromServer.holdsUnterminatedMessage()) {
+            if (now - lastOutput > Waits.SETTLING.toNanos() && fromServer.holdsUnterminatedMessage()) {
                 fromServer.finish();
             }
             dialogue.close(now);

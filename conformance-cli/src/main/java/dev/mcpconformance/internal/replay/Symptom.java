@@ -69,7 +69,7 @@ public enum Symptom {
     }
 
     private static Symptom ofUnanswered(Call call) {
-        if (!call.exchange().isClaimed()
+        if (!call.exchange().isExcused()
                 && call.fate().filter(fate -> !(fate instanceof Fate.NoneDue)).isPresent()) {
             return NEVER_ANSWERED;
         }

@@ -2,6 +2,7 @@ package dev.mcpconformance.internal.replay;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.recording.Fact;
 import dev.mcpconformance.internal.recording.Redaction;
@@ -16,9 +17,11 @@ import dev.mcpconformance.internal.wire.HttpRequest.Purpose;
 import dev.mcpconformance.internal.wire.HttpResponse;
 import dev.mcpconformance.internal.wire.Id;
 import dev.mcpconformance.internal.wire.JsonReader;
+import dev.mcpconformance.internal.wire.Label;
 import dev.mcpconformance.internal.wire.LimitExceeded;
 import java.io.ByteArrayOutputStream;
 import java.net.URI;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -30,12 +33,40 @@ final class Trip {
     private static final Pattern FIRST_EVENT = Pattern.compile("(?ms)^data:.*(\r?\n){2}");
     private static final int LONGEST_PRELUDE = 4096;
 
+    /** Finds the dialogue of a request. The defaults suit a run, whose recording says all that would have to be inferred. */
+    interface Routes {
+        Dialogue of(long connection, Fact.Request head, JsonNode body, boolean opens, long nanos);
+
+        /** The stream of HTTP+SSE has named the endpoint for this dialogue's POSTs. */
+        void announced(String endpoint, Dialogue dialogue);
+
+        default void issued(String session, Dialogue dialogue) {}
+
+        /** The frame with this number, if the ledger has it already. */
+        default Optional<Frame> frame(long number) {
+            return Optional.empty();
+        }
+
+        default boolean isOpen(Dialogue dialogue) {
+            return true;
+        }
+
+        default boolean isLegacyEndpoint(String url) {
+            return false;
+        }
+
+        /** Whether this client draws the status in the normal course of things, so that no reply is due. */
+        default boolean isRoutineRefusal(int status, Dialogue dialogue) {
+            return false;
+        }
+    }
+
     /** A request that the ledger knows of. */
     private record Entered(Dialogue dialogue, HttpExchange http) {}
 
     private final long connection;
     private final Fact.Request head;
-    private final Sessions sessions;
+    private final Routes routes;
     private final JsonReader json;
     private final Watcher watcher;
 
@@ -48,25 +79,22 @@ final class Trip {
     private boolean unjudged;
     private boolean hasGap;
 
-    /**
-     * Real clients draw 3xx and 4xx in the normal course of things: to sign in, to find the transport or the era, or with an
-     * old session. The kit does so only until its connection is open.
-     */
+    private Optional<Label> label = Optional.empty();
     private boolean isRoutineRefusal;
 
     private long now;
 
-    Trip(long connection, Fact.Request head, Sessions sessions, JsonReader json, Watcher watcher) {
+    Trip(long connection, Fact.Request head, Routes routes, JsonReader json, Watcher watcher) {
         this.connection = connection;
         this.head = head;
-        this.sessions = sessions;
+        this.routes = routes;
         this.json = json;
         this.watcher = watcher;
     }
 
     void accept(Fact fact, long nanos) {
         now = nanos;
-        if (unjudged || (entered != null && !sessions.isOpen(entered.dialogue()))) {
+        if (unjudged || (entered != null && !routes.isOpen(entered.dialogue()))) {
             return;
         }
         try {
@@ -80,6 +108,8 @@ final class Trip {
     private void take(Fact fact) {
         if (fact instanceof Fact.Data data) {
             takeData(data);
+        } else if (fact instanceof Fact.Framed frame) {
+            label = frame.label();
         } else if (fact instanceof Fact.Sent && !mayBeLegacyStream()) {
             enter(purpose());
         } else if (fact instanceof Fact.Response given) {
@@ -116,7 +146,8 @@ final class Trip {
     }
 
     private boolean mayBeLegacyStream() {
-        return head.method().equals("GET")
+        return head.purpose().isEmpty()
+                && head.method().equals("GET")
                 && purpose() == Purpose.LISTEN
                 && !head.headers().has(Headers.SESSION_ID);
     }
@@ -131,8 +162,11 @@ final class Trip {
     }
 
     private Purpose purpose() {
+        if (head.purpose().isPresent()) {
+            return head.purpose().get();
+        }
         if (head.method().equals("POST")) {
-            return sessions.isLegacyEndpoint(head.url()) ? Purpose.LEGACY_MESSAGE : Purpose.MESSAGE;
+            return routes.isLegacyEndpoint(head.url()) ? Purpose.LEGACY_MESSAGE : Purpose.MESSAGE;
         }
         if (head.method().equals("DELETE")) {
             return Purpose.END_SESSION;
@@ -144,21 +178,26 @@ final class Trip {
     }
 
     private void enter(Purpose purpose) {
-        Frame message = head.method().equals("POST")
-                ? Frame.read(held.toByteArray(), json).at(now)
-                : null;
+        Optional<Frame> known = routes.frame(head.frame());
+        Frame message = head.method().equals("POST") ? known.orElseGet(this::readBody) : null;
         held = new ByteArrayOutputStream();
         HttpRequest request = new HttpRequest(purpose, uri(), head.headers(), message);
         boolean opens = purpose == Purpose.LEGACY_STREAM
                 || request.json().path("method").asText().equals("initialize");
-        Dialogue dialogue = sessions.of(connection, head, request.json(), opens, now);
-        HttpExchange http = dialogue.sent(head.trial() ? request.onTrial(UnaryOperator.identity()) : request, now);
+        Dialogue dialogue = routes.of(connection, head, request.json(), opens, now);
+        HttpRequest made = head.trial() ? request.onTrial(UnaryOperator.identity()) : request;
+        HttpExchange http = known.isPresent() ? dialogue.requested(made, now) : dialogue.sent(made, now);
         entered = new Entered(dialogue, http);
         if (purpose == Purpose.RESUME) {
             http.asker().ifPresent(asker -> dialogue.patience().resume(asker, now));
         } else if (purpose == Purpose.END_SESSION && !head.trial()) {
             dialogue.patience().stopAll(any -> true, now);
         }
+    }
+
+    private Frame readBody() {
+        Frame read = Frame.read(held.toByteArray(), json).at(now);
+        return label.map(read::labelled).orElse(read);
     }
 
     private URI uri() {
@@ -172,10 +211,9 @@ final class Trip {
         Dialogue dialogue = entered.dialogue();
         HttpResponse given = new HttpResponse(entered.http().request(), response.status(), response.headers());
         if (given.isSuccess() && !head.headers().has(Headers.SESSION_ID)) {
-            given.headers().get(Headers.SESSION_ID).ifPresent(session -> sessions.issued(session, dialogue));
+            given.headers().get(Headers.SESSION_ID).ifPresent(session -> routes.issued(session, dialogue));
         }
-        isRoutineRefusal =
-                given.status() >= 300 && given.status() < 500 && !(sessions.areOfARun() && dialogue.isOpened());
+        isRoutineRefusal = routes.isRoutineRefusal(given.status(), dialogue);
         if (isRoutineRefusal) {
             excuse("the server refused the request with HTTP " + given.status());
         }
@@ -186,7 +224,7 @@ final class Trip {
             abandon();
             return;
         }
-        dialogue.http(new HttpEvent.Responded(given, now));
+        dialogue.accept(new HttpEvent.Responded(given, now));
         body = reader(dialogue, given);
     }
 
@@ -194,17 +232,18 @@ final class Trip {
         Id asked = Id.from(given.request().json().path("id"));
         Consumer<Event> events = event -> {
             if (event instanceof HttpEvent http) {
-                dialogue.http(http);
+                dialogue.accept(http);
             } else if (event instanceof Event.Received received
+                    && !received.isRepeated()
                     && (!isRoutineRefusal
                             || received.frame().messages().stream()
                                     .anyMatch(reply ->
                                             asked.isValid() && reply.id().equals(asked)))) {
-                dialogue.received(received.frame());
+                dialogue.accept(received);
             }
         };
         return new BodyReader(
-                given, json, events, endpoint -> sessions.announced(resolve(endpoint), dialogue), () -> now);
+                given, json, events, endpoint -> routes.announced(resolve(endpoint), dialogue), () -> now);
     }
 
     private String resolve(String endpoint) {
@@ -252,8 +291,11 @@ final class Trip {
 
     private void stopWaiting() {
         Entered known = entered;
+        if (head.purpose().isPresent() && head.purpose().get() == Purpose.LEGACY_STREAM) {
+            return; // The kit records for itself when it hangs up.
+        }
         if (known != null && known.http().is(Purpose.LEGACY_STREAM)) {
-            known.dialogue().hungUp(now);
+            known.dialogue().accept(new Event.InputEnded(now));
         } else if (known != null && !known.http().is(Purpose.LEGACY_MESSAGE)) {
             known.http().asker().ifPresent(asker -> known.dialogue().patience().stop(asker, now));
         }
@@ -269,12 +311,15 @@ final class Trip {
         HttpEvent.End end = hasGap ? HttpEvent.End.CLOSED_BY_CLIENT : finished.end();
         if (body == null) {
             entered.dialogue()
-                    .http(new HttpEvent.Finished(entered.http().request(), end, finished.reason(), false, now));
+                    .accept(new HttpEvent.Finished(entered.http().request(), end, finished.reason(), false, now));
         } else {
             body.finish(end);
         }
-        if (entered.http().is(Purpose.LEGACY_STREAM) && end != HttpEvent.End.CLOSED_BY_CLIENT && !head.trial()) {
-            entered.dialogue().ended(new Event.Ended("closed the event stream", "", now));
+        if (head.purpose().isEmpty()
+                && entered.http().is(Purpose.LEGACY_STREAM)
+                && end != HttpEvent.End.CLOSED_BY_CLIENT
+                && !head.trial()) {
+            entered.dialogue().accept(new Event.Ended("closed the event stream", "", now));
         }
         if (!head.trial()) {
             stopWaiting();

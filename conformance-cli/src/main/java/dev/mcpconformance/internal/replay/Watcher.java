@@ -1,11 +1,17 @@
 package dev.mcpconformance.internal.replay;
 
+import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.wire.LimitExceeded;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.List;
 
 /** Is told what a replay finds. */
 public interface Watcher {
+    /** A connection begins. The observers that this returns see its traffic, each event just after the rules. */
+    default List<Observer> opened(Dialogue dialogue) {
+        return List.of();
+    }
+
     /** A reply has been paired, or the client sent what needs none. A pairing may be revised until the call is settled. */
     default void happened(Call call) {}
 
@@ -29,6 +35,13 @@ public interface Watcher {
     /** Tells each of these. */
     static Watcher all(List<Watcher> watchers) {
         return new Watcher() {
+            @Override
+            public List<Observer> opened(Dialogue dialogue) {
+                return watchers.stream()
+                        .flatMap(watcher -> watcher.opened(dialogue).stream())
+                        .toList();
+            }
+
             @Override
             public void happened(Call call) {
                 watchers.forEach(watcher -> watcher.happened(call));

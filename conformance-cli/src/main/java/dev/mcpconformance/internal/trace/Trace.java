@@ -2,14 +2,14 @@ package dev.mcpconformance.internal.trace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.mcpconformance.internal.probe.Limits;
+import dev.mcpconformance.internal.client.Limits;
 import dev.mcpconformance.internal.recording.Header;
 import dev.mcpconformance.internal.recording.RecordingWriter;
 import dev.mcpconformance.internal.report.WholeFile;
-import dev.mcpconformance.internal.run.Disclosure;
 import dev.mcpconformance.internal.run.NamedFile;
-import dev.mcpconformance.internal.run.Secrets;
 import dev.mcpconformance.internal.run.ServerFiles;
+import dev.mcpconformance.internal.run.secrets.Disclosure;
+import dev.mcpconformance.internal.run.secrets.Secrets;
 import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.transport.CommandTarget;
 import dev.mcpconformance.internal.transport.Target;

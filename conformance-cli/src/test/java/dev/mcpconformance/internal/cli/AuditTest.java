@@ -32,6 +32,19 @@ class AuditTest {
                 arguments(
                         "never answered",
                         "response.missing",
+                        Script.empty()
+                                .client(Script.INITIALIZE.replace("'capabilities':{}", "'capabilities':{'roots':{}}"))
+                                .server(Script.INITIALIZED)
+                                .client("{'jsonrpc':'2.0','method':'notifications/initialized'}")
+                                .server(ASKS)
+                                .call(1)
+                                .call(2)
+                                .reply(2)
+                                .seconds(11)
+                                .end()),
+                arguments(
+                        "never answered",
+                        "response.missing",
                         Script.opened().call(1).seconds(11).end()),
                 arguments(
                         "never answered",

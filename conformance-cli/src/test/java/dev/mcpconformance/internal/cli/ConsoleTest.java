@@ -3,6 +3,7 @@ package dev.mcpconformance.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.result.Fault;
 import dev.mcpconformance.internal.result.Reach;
 import dev.mcpconformance.internal.result.Result;
 import dev.mcpconformance.internal.result.RunResult;
@@ -130,7 +131,7 @@ class ConsoleTest {
                         "",
                         Duration.ZERO,
                         Optional.empty(),
-                        false,
+                        Fault.NONE,
                         Reach.PARTIAL))
                 .toList();
         return new RunResult(

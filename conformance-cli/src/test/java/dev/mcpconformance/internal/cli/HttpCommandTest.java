@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.mcpconformance.fixtures.reference.ReferenceServer;
 import dev.mcpconformance.fixtures.reference.http.HttpServer;
 import dev.mcpconformance.fixtures.reference.http.TokenGate;
-import dev.mcpconformance.internal.run.Disclosure;
+import dev.mcpconformance.internal.run.secrets.Disclosure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

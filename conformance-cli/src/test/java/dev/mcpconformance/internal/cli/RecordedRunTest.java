@@ -3,12 +3,18 @@ package dev.mcpconformance.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.mcpconformance.fixtures.reference.ReferenceServer;
 import dev.mcpconformance.fixtures.reference.http.HttpServer;
+import dev.mcpconformance.internal.rules.Rules;
+import dev.mcpconformance.internal.wire.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -87,6 +93,42 @@ class RecordedRunTest {
                 .isEqualTo(failures(run));
         assertThat(run.out()).contains("effect    @ai-sdk/mcp");
         assertThat(audit.status()).isEqualTo(1);
+    }
+
+    /** A rule whose finding a check reports is skipped in the run, with that check's name. */
+    @ParameterizedTest
+    @CsvSource({"stdio, null-id-on-prompts-get", "stdio, empty-params-crash", "http, reply-on-get"})
+    void eachRuleThatPassesInOnePassesInTheOther(String transport, String fault) throws IOException {
+        Path ofRun = folder.resolve("run.json");
+        Path ofAudit = folder.resolve("audit.json");
+
+        run(
+                "demo",
+                "--transport",
+                transport,
+                "--fault",
+                fault,
+                "--revision",
+                "2025-11-25",
+                "--skip",
+                "concurrency.*,id.look-alikes",
+                "--json",
+                ofRun.toString());
+
+        Invocation audit = Invocation.of("audit", file(), "--json", ofAudit.toString());
+
+        assertThat(audit.status()).as(audit.out()).isEqualTo(1);
+        assertThat(passedRules(ofAudit)).as(audit.out()).isNotEmpty().isEqualTo(passedRules(ofRun));
+    }
+
+    private static Set<String> passedRules(Path report) throws IOException {
+        Set<String> rules = Rules.ALL.stream().map(rule -> rule.info().id()).collect(Collectors.toSet());
+        return Json.elements(new ObjectMapper().readTree(report.toFile()).path("results"))
+                .filter(result -> result.path("verdict").asText().equals("pass")
+                        && result.path("revision").asText().equals("2025-11-25"))
+                .map(result -> result.path("check").asText())
+                .filter(rules::contains)
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     @Test

@@ -35,6 +35,48 @@ final class Script {
         return client(INITIALIZE).server(INITIALIZED).client("{'jsonrpc':'2.0','method':'notifications/initialized'}");
     }
 
+    /** The recording of a run, after a correct handshake. */
+    static Script ofARun() {
+        Script script = new Script();
+        script.lines.set(0, script.lines.get(0).replace("}", ",\"seed\":1}"));
+        return script.openAsTheKit();
+    }
+
+    Script openAsTheKit() {
+        return frame("", "valid", INITIALIZE)
+                .server(INITIALIZED)
+                .frame("", "valid", "{'jsonrpc':'2.0','method':'notifications/initialized'}");
+    }
+
+    Script frame(String check, String intent, String text) {
+        return event("frame", "check", check, "intent", intent)
+                .with("bytes", text.length())
+                .client(text);
+    }
+
+    Script ping(String intent, Object id) {
+        return frame("ping.plain", intent, "{'jsonrpc':'2.0','id':" + id + ",'method':'ping'}");
+    }
+
+    Script pong(Object id) {
+        return server("{'jsonrpc':'2.0','id':" + id + ",'result':{}}");
+    }
+
+    Script giveUp(String id) {
+        return event("gave-up", "id", id).with("waitedNanos", 50_000_000);
+    }
+
+    Script adopt(String id) {
+        return event("adopted").with("ids", "[\"" + id + "\"]");
+    }
+
+    /** Adds a member that is no string to the last entry. */
+    private Script with(String member, Object json) {
+        String last = lines.remove(lines.size() - 1);
+        lines.add(last.substring(0, last.length() - 1) + ",\"" + member + "\":" + json + "}");
+        return this;
+    }
+
     Script on(int other) {
         connection = other;
         return this;

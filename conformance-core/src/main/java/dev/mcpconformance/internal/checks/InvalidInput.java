@@ -1,13 +1,13 @@
 package dev.mcpconformance.internal.checks;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.mcpconformance.internal.diagnosis.Exhibits;
+import dev.mcpconformance.internal.client.Input;
+import dev.mcpconformance.internal.client.Session;
 import dev.mcpconformance.internal.diagnosis.Faults;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.HttpExchange;
-import dev.mcpconformance.internal.probe.CodePath;
-import dev.mcpconformance.internal.probe.Probe;
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.result.Symptom;
 import dev.mcpconformance.internal.spec.ErrorCode;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Id;
@@ -17,56 +17,43 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * Input that no correct client sends. Only an invented id fails; all else that is not a refusal warns.
+ * Input that is no valid message. Anything but a fitting refusal is advice.
  *
  * @param codes the error codes that fit; empty if any does
  */
-record InvalidInput(String what, List<Integer> codes, boolean needsRefusal, String story) {
-    private static final String BLAME = "invalid input";
-
-    static InvalidInput named(String what, Integer... codes) {
-        return new InvalidInput(what, List.of(codes), true, "invalid");
+public record InvalidInput(String what, List<Integer> codes, boolean needsRefusal) implements Expectation {
+    public static InvalidInput named(String what, Integer... codes) {
+        return new InvalidInput(what, List.of(codes), true);
     }
 
-    InvalidInput mayBeIgnored() {
-        return new InvalidInput(what, codes, false, story);
-    }
-
-    /** Reported even if the server treats other invalid input in the same way. */
-    InvalidInput inItsOwnStory() {
-        return new InvalidInput(what, codes, needsRefusal, what);
+    public InvalidInput mayBeIgnored() {
+        return new InvalidInput(what, codes, false);
     }
 
     /** Sends a request that the server usually serves, after the damage is done to it. */
-    void send(Probe server, Consumer<ObjectNode> damage) {
+    public void send(Probe server, Consumer<ObjectNode> damage) {
         ObjectNode request = usualRequest(server);
         damage.accept(request);
         send(server, Frame.of(request));
     }
 
-    static ObjectNode usualRequest(Probe server) {
-        server.require(BLAME);
-        return server.session().request(server.survey().on(CodePath.RESULT).question(), server.plainId());
+    public static ObjectNode usualRequest(Probe server) {
+        return server.session()
+                .request(server.survey().usual().question(), server.session().nextId());
     }
 
-    void send(Probe server, Frame frame) {
-        server.require(BLAME);
-        Exchange input = server.send(frame);
-        Exchange fence = server.fence(BLAME, true);
-        server.listenBriefly();
-        if (needsRefusal) {
-            server.hopeForRefusal(input);
+    public void send(Probe server, Frame frame) {
+        Session session = server.session();
+        Exchange input = server.ask(Input.of(frame).invalid(what));
+        // A server that has stopped did not choose to ignore it.
+        if (session.isUsable() || input.isAnswered()) {
+            server.expect(input, this);
         }
-        server.expect(
-                input, sent -> input.kind() == Exchange.Kind.INVALID ? Faults.inventedId(input) : Optional.empty());
-        server.expect(
-                fence,
-                sent -> Faults.stoppedAfter(input, fence, what)
-                        .map(finding -> finding.telling(story + "/stopped"))
-                        .or(() -> judge(input)));
     }
 
-    private Optional<Finding> judge(Exchange input) {
+    @Override
+    public Optional<Finding> judge(Exchange input) {
+
         Message reply = input.reply().orElse(null);
         String fitting = "error " + (codes.isEmpty() ? ErrorCode.INVALID_REQUEST : codes.get(0));
         int status = input.http().map(HttpExchange::status).orElse(0);
@@ -115,7 +102,10 @@ record InvalidInput(String what, List<Integer> codes, boolean needsRefusal, Stri
         return Optional.empty();
     }
 
-    private Optional<Finding> warning(Exchange input, String kind, String cause) {
-        return Optional.of(Finding.warn(cause, Exhibits.of(input)).asAdvice().telling(story + "/" + kind));
+    private Optional<Finding> warning(Exchange input, String habit, String cause) {
+        // A null id is the one mistake that clients really make, so it is shown even beside other invalid input.
+        return Optional.of(Faults.warning(cause, input)
+                .asAdvice()
+                .showing(input.id().equals(Id.NULL) ? Symptom.OTHER : Symptom.INVALID_INPUT_MISHANDLED, habit));
     }
 }

@@ -1,11 +1,12 @@
 package dev.mcpconformance.internal.checks;
 
 import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.client.Input;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
+import dev.mcpconformance.internal.inputs.Question;
 import dev.mcpconformance.internal.ledger.Exchange;
-import dev.mcpconformance.internal.probe.Probe;
-import dev.mcpconformance.internal.probe.Question;
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.result.Symptom;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.List;
 import java.util.Optional;
@@ -17,37 +18,40 @@ import java.util.function.UnaryOperator;
  * @param codes the codes that fit, the best first; empty if any does
  * @param weigh makes a warning of a result or another code into what it amounts to
  */
-record Refusal(String what, List<Integer> codes, UnaryOperator<Finding> weigh) {
-    static Refusal of(String what, Integer... codes) {
+public record Refusal(String what, List<Integer> codes, UnaryOperator<Finding> weigh) implements Expectation {
+    public static Refusal of(String what, Integer... codes) {
         return new Refusal(what, List.of(codes), UnaryOperator.identity());
     }
 
     /** Anything else breaks these MUSTs, and fails. */
-    Refusal requiredBy(String... keys) {
+    public Refusal requiredBy(String... keys) {
         return new Refusal(what, codes, finding -> finding.asFailureOf(keys));
     }
 
     /** Anything else breaks this MUST, and still only warns, since no correct client sends such a request. */
-    Refusal expectedBy(String key) {
+    public Refusal expectedBy(String key) {
         return new Refusal(what, codes, finding -> finding.breaking(key));
     }
 
     /** For a request that a correct client can send, so that silence fails. */
-    void ask(Probe server, Question question) {
-        judge(server.ask(question)).ifPresent(server::report);
+    public void ask(Probe server, Question question) {
+        server.expect(server.ask(question), this);
     }
 
     /** For a request that no correct client sends, so that silence or a crash only warns. */
-    void provoke(Probe server, Question question) {
-        server.provoke(
-                question,
-                request -> {},
-                what,
+    public void provoke(Probe server, Question question) {
+        provoke(server, Input.of(question));
+    }
+
+    public void provoke(Probe server, Input input) {
+        server.expect(
+                server.ask(input.invalid(what)),
                 request -> judge(request)
                         .map(finding -> finding.verdict() == Verdict.WARN ? finding.asAdvice() : finding));
     }
 
-    Optional<Finding> judge(Exchange request) {
+    @Override
+    public Optional<Finding> judge(Exchange request) {
         Message reply = request.reply().filter(Message::isIntact).orElse(null);
         String fitting = codes.isEmpty() ? "an error" : "error " + codes.get(0);
         if (reply != null && !reply.isError() && reply.result().isObject()) {
@@ -65,6 +69,6 @@ record Refusal(String what, List<Integer> codes, UnaryOperator<Finding> weigh) {
         return Optional.of(weigh.apply(Finding.warn(
                         "The server refused " + what + " with code " + code + ". Answer with " + fitting + ".",
                         Exhibits.of(request))
-                .telling("code/" + code)));
+                .showing(Symptom.ERROR_CODE, code)));
     }
 }

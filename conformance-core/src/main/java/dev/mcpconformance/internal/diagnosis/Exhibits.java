@@ -26,15 +26,20 @@ public final class Exhibits {
     private Exhibits() {}
 
     public static Evidence sent(Frame frame) {
-        return exhibit("sent", frame, "");
+        return exhibit("sent", frame, "").showing(frame);
+    }
+
+    public static Evidence sent(HttpRequest request) {
+        return Evidence.of("request", Excerpts.of(request)).showing(request);
     }
 
     public static Evidence received(Frame frame) {
-        return exhibit("received", frame, "");
+        return exhibit("received", frame, "").arrivedAt(frame.nanos());
     }
 
     public static Evidence received(Exchange exchange, Message reply) {
-        return exhibit("received", reply.frame(), "after " + Durations.format(exchange.timeUntil(reply)));
+        return exhibit("received", reply.frame(), "after " + Durations.format(exchange.timeUntil(reply)))
+                .arrivedAt(reply.frame().nanos());
     }
 
     /** What was sent, and every reply to it. */
@@ -62,7 +67,7 @@ public final class Exhibits {
 
     /** The request with the headers that matter, and the response with its replies or else its body. */
     public static List<Evidence> of(HttpExchange http) {
-        List<Evidence> lines = new ArrayList<>(List.of(Evidence.of("request", Excerpts.of(http.request()))));
+        List<Evidence> lines = new ArrayList<>(List.of(sent(http.request())));
         http.request().body().ifPresent(body -> lines.add(sent(body)));
         lines.addAll(response(http, http.replies().isEmpty()));
         http.replies()
@@ -71,21 +76,19 @@ public final class Exhibits {
         return lines;
     }
 
-    public static List<Evidence> of(HttpExchange first, HttpExchange[] more) {
-        return Stream.concat(Stream.of(first), Stream.of(more))
-                .flatMap(http -> of(http).stream())
-                .toList();
+    public static List<Evidence> of(HttpExchange first, HttpExchange second) {
+        return join(of(first), of(second));
     }
 
     /** The frame, and the HTTP request and response that it came in. */
     public static List<Evidence> carried(Frame frame) {
         List<Evidence> lines = new ArrayList<>();
         frame.carrier().ifPresent(response -> {
-            lines.add(Evidence.of("request", Excerpts.of(response.request())));
+            lines.add(sent(response.request()));
             response.request().body().ifPresent(body -> lines.add(sent(body)));
             lines.add(Evidence.of("response", Excerpts.of(response)));
         });
-        lines.add(Evidence.of("received", frame.excerpt()));
+        lines.add(Evidence.of("received", frame.excerpt()).arrivedAt(frame.nanos()));
         return lines;
     }
 

@@ -4,25 +4,32 @@ import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Fate;
 import dev.mcpconformance.internal.ledger.IdChange;
 import dev.mcpconformance.internal.result.Durations;
-import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.result.Symptom;
+import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.Flaw;
+import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Id;
+import dev.mcpconformance.internal.wire.Intent;
+import dev.mcpconformance.internal.wire.Json;
 import dev.mcpconformance.internal.wire.Message;
-import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
-/** The finding that an exchange's fate amounts to. Verdicts follow from the wire alone, so a recording gets the same. */
+/** The finding that an exchange's fate amounts to. Each says what the wire shows, and blames no input. */
 public final class Faults {
-    public static final String LOST_IN_COMPANY = "concurrency/lost";
-    public static final String STOPS_AFTER_OPENING = "stops-after-opening";
-
-    private static final Duration LATE = Duration.ofMillis(200);
+    private static final Set<IdChange> OF_TYPE = Set.of(IdChange.COERCED, IdChange.STRINGIFIED, IdChange.FLOATED);
 
     private Faults() {}
+
+    public static Finding failure(String cause, Exchange... evidence) {
+        return Finding.fail(cause, Exhibits.of(evidence));
+    }
+
+    public static Finding warning(String cause, Exchange... evidence) {
+        return Finding.warn(cause, Exhibits.of(evidence));
+    }
 
     /** A reply that carried another id. */
     public static Optional<Finding> changedId(Exchange request) {
@@ -31,24 +38,28 @@ public final class Faults {
         }
         Message reply = changed.reply();
         if (changed.change() == IdChange.MISROUTED) {
-            return Optional.of(Finding.fail(
+            return Optional.of(failure(
                             "The reply to " + reply.id().describe() + " came on the POST of "
                                     + request.id().describe() + ". "
                                     + changed.change().advice(),
-                            Exhibits.of(request))
-                    .telling("concurrency/misrouted")
+                            request)
+                    .showing(Symptom.CROSSED_REPLY)
                     .breaking("id.echo"));
         }
-        String sent = capitalised(request.id().describe());
         String outcome = reply.id().equals(Id.ABSENT)
                 ? " was left out of the reply. "
                 : " came back as " + reply.id().describe() + ". ";
-        String cause = sent + outcome + changed.change().advice();
+        String cause = capitalised(request.id().describe())
+                + outcome
+                + changed.change().advice();
         return Optional.of(tolerating(
                 request,
                 Finding.fail(cause, Exhibits.join(Exhibits.of(request), Effects.ofChangedId(request.id(), changed)))
-                        .telling(idStory(request, changed.change().name().toLowerCase(Locale.ROOT)))
-                        .asSymptomOf(isOpening(request) ? "id-of-opening" : "")
+                        .showing(
+                                OF_TYPE.contains(changed.change()) ? Symptom.ID_RETYPED : Symptom.ID_ALTERED,
+                                changed.change() == IdChange.TRUNCATED
+                                        ? changed.change().name()
+                                        : "")
                         .breaking(reply.isError() ? "id.echo-error" : "id.echo")));
     }
 
@@ -57,7 +68,7 @@ public final class Faults {
         if (request.id().isBeyondJavaScript()) {
             return failure.asWarning().asAdvice();
         }
-        return request.isOdd() ? failure.asWarning() : failure;
+        return request.intent() == Intent.MAY_BE_REFUSED ? failure.asWarning() : failure;
     }
 
     /** Whether this is part of opening a connection. */
@@ -66,123 +77,99 @@ public final class Faults {
                 .contains(exchange.method());
     }
 
-    public static String idStory(Exchange request, String what) {
-        return "id/" + request.id().type() + "/" + what;
-    }
-
-    /** A request that got no reply in time, and why. */
+    /** A request that got no reply in time, and why. The detail of a loss completes "The server …". */
     public static Optional<Finding> silence(Exchange request) {
         Fate fate = request.fate();
-        String method = request.method();
+        String name = nameOf(request);
         if (fate instanceof Fate.Late late) {
-            return Optional.of(Finding.warn(
-                            "The reply to " + method + " was slow: it came after "
+            return Optional.of(warning(
+                            "The reply to " + name + " was slow: it came after "
                                     + Durations.format(request.timeUntil(late.reply()))
                                     + ", with the right id. Raise --timeout if that is expected, or report progress.",
-                            Exhibits.of(request))
-                    .telling("slow"));
+                            request)
+                    .showing(Symptom.LATE_REPLY));
         }
         if (fate instanceof Fate.HeldBack held && !held.reply().frame().has(Flaw.UNTERMINATED)) {
-            return silent(
+            return Optional.of(lost(
                     request,
-                    "The reply to " + method + " came only after the server's input was closed. Answer each line"
+                    Symptom.HANG,
+                    "answered only at the end of its input",
+                    "The reply to " + name + " came only after the server's input was closed. Answer each line"
                             + " as it arrives and flush stdout after each message, or raise --timeout if the server is that slow.",
-                    "");
+                    ""));
         }
         if (fate instanceof Fate.Refused refused) {
             return HttpFaults.refused(request, refused);
         }
         if (fate instanceof Fate.Ignored) {
-            return silent(
+            return Optional.of(lost(
                     request,
-                    "No reply to " + method + " came, though the server answered later requests."
+                    Symptom.NO_REPLY,
+                    "gave no reply",
+                    "No reply to " + name + " came, though the server answered later requests."
                             + " Every request needs a result or an error, or its client waits for ever.",
-                    "");
+                    ""));
         }
         if (fate instanceof Fate.Hung hung) {
-            return silent(
+            return Optional.of(lost(
                     request,
-                    "No reply to " + method + " came, nor to anything after it: the server hangs."
-                            + " If it is only slow, raise --timeout.",
-                    hung.stderr());
+                    Symptom.HANG,
+                    "answered nothing more",
+                    "No reply to " + name
+                            + " came, nor to anything after it: the server hangs. If it is only slow, raise --timeout.",
+                    hung.stderr()));
         }
         if (fate instanceof Fate.Died died) {
-            return silent(
+            return Optional.of(lost(
                     request,
-                    "The server " + died.ending().how() + " and never answered " + method + "."
-                            + " Catch what a handler throws, answer with an error, and keep serving.",
-                    died.ending().stderr());
+                    Symptom.EXIT,
+                    died.ending().how(),
+                    "The server " + died.ending().how() + " and never answered " + name
+                            + ". Catch what a handler throws, answer with an error, and keep serving.",
+                    died.ending().stderr()));
         }
         return Optional.empty();
     }
 
-    /** The server stopped on this request, and served the same one in a new session. */
-    public static Optional<Finding> lostByChance(Exchange request) {
-        return silence(request)
-                .map(general -> general.withCause("The server stopped on this request, and served it in a new session."
-                                + " It also loses replies in bursts, so look for a race and not at the request.")
-                        .asSymptomOf(LOST_IN_COMPANY));
+    /** The method, and the tool if it calls one. */
+    public static String nameOf(Exchange request) {
+        return nameOf(request.sent());
     }
 
-    private static Optional<Finding> silent(Exchange request, String cause, String stderr) {
-        return Optional.of(lost(request, cause, Exhibits.join(Exhibits.of(request), Exhibits.stderr(stderr)))
-                .asSymptomOf(widerFault(request)));
+    public static String nameOf(Frame frame) {
+        String method = frame.json().path("method").asText();
+        return method.equals("tools/call")
+                ? method + " "
+                        + Json.quote(
+                                Excerpts.cut(frame.json().at("/params/name").asText(), 60))
+                : method;
     }
 
     /** A request without a reply, which fails unless odd input accounts for it. */
-    static Finding lost(Exchange request, String cause, List<Evidence> evidence) {
-        Finding lost = Finding.fail(cause, evidence)
-                .telling("silence/" + request.method())
+    static Finding lost(Exchange request, Symptom symptom, String detail, String cause, String stderr) {
+        Finding lost = Finding.fail(cause, Exhibits.join(Exhibits.of(request), Exhibits.stderr(stderr)))
+                .showing(symptom, detail)
                 .breaking("response.one-per-request");
-        if (request.fate() instanceof Fate.Hung || request.fate() instanceof Fate.Died || !request.isOdd()) {
-            return request.isSilenceTolerable() ? lost.asWarning() : lost;
+        if (symptom == Symptom.NO_REPLY && request.intent() == Intent.MAY_BE_REFUSED) {
+            return tolerating(request, lost);
         }
-        return tolerating(request, lost);
+        if (symptom == Symptom.NO_REPLY && request.intent() == Intent.INVALID) {
+            return lost.asWarning().asAdvice();
+        }
+        return request.isSilenceTolerable() ? lost.asWarning() : lost;
     }
 
-    private static String widerFault(Exchange unanswered) {
-        Fate fate = unanswered.fate();
-        if (fate instanceof Fate.Died died) {
-            return died.atOnce() ? STOPS_AFTER_OPENING : "";
-        }
-        if (fate instanceof Fate.Hung hung && hung.atOnce()) {
-            return STOPS_AFTER_OPENING;
-        }
-        return unanswered.isInCompany() ? LOST_IN_COMPANY : "";
-    }
-
-    /**
-     * A server that stopped serving after some input, as shown by the request that followed.
-     *
-     * @param what names the input, as in "this notification"
-     */
-    public static Optional<Finding> stoppedAfter(Exchange input, Exchange fence, String what) {
-        return silence(fence)
-                .filter(finding -> !(fence.fate() instanceof Fate.Late))
-                .map(finding -> {
-                    if (HttpFaults.isExcused(fence)) {
-                        return finding;
-                    }
-                    String outcome = fence.fate() instanceof Fate.Died died
-                            ? died.ending().how()
-                            : "did not answer the next request";
-                    return finding.withCause("After " + what + ", the server " + outcome
-                                    + ". One message must not end the session: refuse or ignore it, and keep serving.")
-                            .withEvidence(Exhibits.join(List.of(Exhibits.sent(input.sent())), finding.evidence()))
-                            .telling("stopped/" + input.kind());
-                });
-    }
-
-    /** A request that no correct client sends got no reply. The fence shows whether the server went on. */
-    public static Finding ignoredWrongRequest(Exchange request, Optional<Exchange> fence, String what) {
-        return fence.flatMap(next -> stoppedAfter(request, next, what))
-                .map(Finding::asWarning)
-                .orElseGet(() -> Finding.warn(
-                                "The server did not answer " + what
-                                        + ", so a client with that bug waits with no clue. Answer with an error.",
-                                Exhibits.of(request))
-                        .asAdvice())
-                .telling("silence/" + request.method());
+    /** The reply to a request came only at the end of input, and a later request was never read. */
+    public static Finding tookTheInput(Exchange request, Exchange unread) {
+        return lost(
+                        request,
+                        Symptom.HANG,
+                        "read no more of its input",
+                        "After " + nameOf(request)
+                                + ", the server's input was lost: the reply came only when the input was closed, and the next request got none."
+                                + " A child process that inherits stdin does that. Give it an input of its own.",
+                        "")
+                .withEvidence(Exhibits.of(request, unread));
     }
 
     public static Optional<Finding> answeredNotification(Exchange notification) {
@@ -190,12 +177,9 @@ public final class Faults {
                 .reply()
                 .map(reply -> Finding.fail(
                                 "The server replied to the notification " + notification.method() + "."
-                                        + " A message without an id gets no reply, not even an error. Check for the id before you answer."
-                                        + (notification.latency().compareTo(LATE) > 0
-                                                ? " This reply came late, so an earlier notification may have drawn it."
-                                                : ""),
+                                        + " A message without an id gets no reply, not even an error. Check for the id before you answer.",
                                 Exhibits.join(Exhibits.of(notification), Effects.ofExtraReply(reply)))
-                        .telling("notification-answered")
+                        .showing(Symptom.NOTIFICATION_ANSWERED)
                         .breaking("notification.no-reply"));
     }
 
@@ -211,7 +195,7 @@ public final class Faults {
                                         + reply.id().describe() + "."
                                         + " A client may take it for the answer to another request. Use null, or leave the id out.",
                                 List.of(Exhibits.sent(input.sent()), Exhibits.received(input, reply)))
-                        .telling("id/invented")
+                        .showing(Symptom.ID_INVENTED, reply.id().type())
                         .breaking("id.unreadable-null", "id.unreadable-omitted"));
     }
 

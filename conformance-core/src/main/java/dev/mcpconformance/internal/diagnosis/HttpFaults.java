@@ -5,13 +5,14 @@ import dev.mcpconformance.internal.ledger.Fate;
 import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.result.Symptom;
 import dev.mcpconformance.internal.wire.HttpResponse;
 import java.util.List;
 import java.util.Optional;
 
 /** The finding for a valid request whose HTTP response held no reply. */
 public final class HttpFaults {
-    public static final String ANSWER_EACH_POST = "Catch what a handler throws, and answer with a JSON-RPC error.";
+    private static final String ANSWER_EACH_POST = "Catch what a handler throws, and answer with a JSON-RPC error.";
 
     private HttpFaults() {}
 
@@ -25,14 +26,20 @@ public final class HttpFaults {
         if (http.response().filter(HttpResponse::suggestsGateway).isPresent()) {
             return Optional.of(gateway(what, http, Exhibits.of(request)));
         }
-        if (endedSession(fate)) {
-            return Optional.of(Finding.warn(
+        if (http.response().filter(HttpResponse::endsSession).isPresent()) {
+            Finding lost = Faults.failure(
                             what
-                                    + ": the server ended the session while it was in use, so the kit opened another. If several instances serve the URL, keep each session on one.",
-                            Exhibits.of(request))
-                    .telling("http/session-ended"));
+                                    + ", which tells its client that the session is gone. If several instances serve the URL, keep each session on one. Otherwise answer every request of a session with a result or an error.",
+                            request)
+                    .showing(Symptom.SESSION_LOST)
+                    .breaking("response.one-per-request");
+            // A server may end a session, but then it serves no more of it.
+            return Optional.of(fate.overtaken() && !request.isSilenceTolerable() ? lost : lost.asWarning());
         }
-        return Optional.of(Faults.lost(request, cause(request, http, what), Exhibits.of(request)));
+        String detail = http.status() == 0
+                ? "closed the connection with no HTTP response"
+                : "gave status " + http.status() + " and no JSON-RPC reply";
+        return Optional.of(Faults.lost(request, Symptom.NO_REPLY, detail, cause(request, http, what), ""));
     }
 
     /** Completes {@code what}, which says which request got which status. */
@@ -40,7 +47,7 @@ public final class HttpFaults {
         return Finding.warn(
                         what + ". A gateway, a firewall or a limit on size in front of the server may have stopped it.",
                         evidence)
-                .telling("http/gateway/" + http.status());
+                .showing(Symptom.GATEWAY, Integer.toString(http.status()));
     }
 
     private static String cause(Exchange request, HttpExchange http, String what) {
@@ -58,26 +65,6 @@ public final class HttpFaults {
                         : ". Answer every request with a result, or with a JSON-RPC error that has its id.");
     }
 
-    private static boolean endedSession(Fate.Refused fate) {
-        return !fate.overtaken()
-                && fate.http().response().filter(HttpResponse::endsSession).isPresent();
-    }
-
-    /** Whether the server was sent the request, and closed its connection without a response. */
-    public static boolean wasDropped(Exchange request) {
-        return request.fate() instanceof Fate.Refused refused && refused.http().status() == 0;
-    }
-
-    /** Whether the request went unanswered for a reason that says nothing of the request, or of what came before it. */
-    public static boolean isExcused(Exchange request) {
-        return request.fate() instanceof Fate.Refused refused
-                && (endedSession(refused)
-                        || refused.http()
-                                .response()
-                                .filter(HttpResponse::suggestsGateway)
-                                .isPresent());
-    }
-
     /**
      * A message that needs no reply, and got neither an empty 202 nor an error status.
      *
@@ -91,13 +78,21 @@ public final class HttpFaults {
                         what + " got status " + http.status() + (http.body().isBlank() ? "" : " and a body")
                                 + ", and some clients close the connection on that. Answer 202 with no body, or refuse it with an error status.",
                         Exhibits.of(http))
-                .telling("http/not-202"));
+                .showing(Symptom.NOT_202));
     }
 
     public static Finding heldGet(HttpExchange get) {
         return Finding.warn(
                         "A GET was held open with no status and no headers, and the connector of Claude Desktop waits for them before it connects. Flush the headers of a stream at once, or answer 405.",
                         Exhibits.of(get))
-                .telling("http/get-held");
+                .showing(Symptom.GET_HELD);
+    }
+
+    public static Finding failure(String cause, HttpExchange http) {
+        return Finding.fail(cause, Exhibits.of(http));
+    }
+
+    public static Finding warning(String cause, HttpExchange http) {
+        return Finding.warn(cause, Exhibits.of(http));
     }
 }

@@ -25,16 +25,21 @@ final class Blame {
         changesIds = true;
     }
 
-    /** The odd input that an id-less reply refuses. A server may refuse one such input many times. */
+    /** The odd input that a reply refuses which has no id, or its id in another type. A server may refuse one such input many times. */
     Optional<Exchange> refusedInput(Message reply) {
         if (!reply.id().isNullOrAbsent()) {
-            return Optional.empty();
+            return history.newestFirst()
+                    .limit(2)
+                    .filter(input -> input.kind() == Exchange.Kind.INVALID
+                            && !input.isAnswered()
+                            && input.isRetypedAs(new Likeness(reply.id())))
+                    .findFirst();
         }
         List<Exchange> odd = history.newestFirst()
                 .takeWhile(exchange -> exchange.kind() != Exchange.Kind.NOTIFICATION)
                 // If ids change and a later request has its answer, such an error is more likely for the next one.
-                .takeWhile(exchange -> !changesIds || exchange.isOdd() || !exchange.isAnswered())
-                .filter(Exchange::isOdd)
+                .takeWhile(exchange -> !changesIds || mayBeUnreadable(exchange) || !exchange.isAnswered())
+                .filter(Blame::mayBeUnreadable)
                 .limit(2)
                 .toList();
         if (odd.isEmpty()) {
@@ -48,6 +53,11 @@ final class Blame {
         boolean fitsOnlyOlder =
                 fits(reply, older) && !fits(reply, newest) && older.sent().size() > 0;
         return Optional.of(!older.isAnswered() && (newest.isAnswered() || fitsOnlyOlder) ? older : newest);
+    }
+
+    /** A valid batch is not odd, but a server that knows no batches refuses it all the same. */
+    private static boolean mayBeUnreadable(Exchange input) {
+        return input.isOdd() || input.kind() == Exchange.Kind.INVALID;
     }
 
     private static boolean fits(Message refusal, Exchange input) {
@@ -68,13 +78,14 @@ final class Blame {
         List<Exchange> suspects = history.newestFirst()
                 .filter(exchange -> exchange.kind() != Exchange.Kind.REQUEST && orphan.follows(exchange))
                 .toList();
-        Optional<Exchange> sameId = history.withId(reply.id()).filter(orphan::follows);
+        Optional<Exchange> sameId = history.withId(reply.id(), orphan::follows);
         Optional<Exchange> named = suspects.stream()
                 .filter(suspect -> !suspect.isAnswered() && names(reply, suspect))
                 .findFirst();
         Optional<Exchange> nearest = suspects.stream()
                 .filter(suspect -> !suspect.isAnswered())
                 .filter(suspect -> isNear(orphan, suspect)
+                        || suspect.kind() == Exchange.Kind.TRIAL
                         || (reply.isError() && suspect.kind() == Exchange.Kind.INVALID && sameId.isEmpty()))
                 .filter(suspect -> sameId.filter(request -> request.number() > suspect.number())
                         .isEmpty())

@@ -7,13 +7,14 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.HttpResponse;
 import dev.mcpconformance.internal.wire.Id;
+import dev.mcpconformance.internal.wire.Intent;
 import dev.mcpconformance.internal.wire.Json;
 import dev.mcpconformance.internal.wire.Message;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One thing that the client sent, and what came of it. */
@@ -37,16 +38,19 @@ public final class Exchange {
     private final Frame sent;
     private final Kind kind;
     private final Id id;
-    private final Likeness likeness;
+    private final String method;
+    private final JsonNode params;
+    private final Intent intent;
     private final long number;
     private final Id previousId;
     private final @Nullable OddInput earlierOddInput;
-    private final boolean inCompany;
-    private final List<Message> replies = new ArrayList<>(1);
+
+    private List<Message> replies = List.of();
+    private @Nullable Exchange latestOddInput;
+    private @Nullable Likeness likeness;
     private @Nullable Duration waited;
     private boolean cancelled;
-    private boolean claimed;
-    private boolean forbidden;
+    private boolean excused;
     private boolean sharesItsId;
     private boolean forgotten;
     private boolean hadProgress;
@@ -54,17 +58,27 @@ public final class Exchange {
     private @Nullable HttpExchange http;
     private OptionalLong strayedNanos = OptionalLong.empty();
 
-    Exchange(Frame sent, Kind kind, long number, Id previousId, @Nullable OddInput earlierOddInput, boolean inCompany) {
-        this.inCompany = inCompany;
+    Exchange(Frame sent, Kind kind, long number, Id previousId, @Nullable OddInput earlierOddInput) {
+
         this.sent = sent;
         this.kind = kind;
         this.id = sent.isJson()
                 ? Id.from(sent.json().path("id"))
                 : sent.legibleId().orElse(Id.ABSENT);
-        this.likeness = new Likeness(id);
+        this.method = sent.json().path("method").asText("");
+        this.params = sent.json().path("params");
+        this.intent = sent.label().isPresent() ? sent.label().get().intent() : apparentIntent(kind, id, sent);
         this.number = number;
         this.previousId = previousId;
         this.earlierOddInput = earlierOddInput;
+        this.latestOddInput = earlierOddInput == null ? null : earlierOddInput.latest();
+    }
+
+    private static Intent apparentIntent(Kind kind, Id id, Frame sent) {
+        if (kind == Kind.INVALID || kind == Kind.STRAY_RESPONSE) {
+            return Intent.INVALID;
+        }
+        return id.isBeyondJavaScript() || sent.size() > ORDINARY_SIZE ? Intent.MAY_BE_REFUSED : Intent.VALID;
     }
 
     public Frame sent() {
@@ -80,11 +94,11 @@ public final class Exchange {
     }
 
     public String method() {
-        return sent.json().path("method").asText("");
+        return method;
     }
 
     public JsonNode params() {
-        return sent.json().path("params");
+        return params;
     }
 
     /** The first reply, whatever id it carries. Until the connection ends, a pairing by likeness can be revised. */
@@ -93,7 +107,7 @@ public final class Exchange {
     }
 
     public List<Message> replies() {
-        return List.copyOf(replies);
+        return replies;
     }
 
     /** The HTTP request by which the reply should come: the POST, or the latest GET that resumes it. */
@@ -110,17 +124,22 @@ public final class Exchange {
         return !replies.isEmpty();
     }
 
+    /** Whether its reply came before the client gave up. */
+    public boolean isAnsweredInTime() {
+        return isAnswered() && waited == null;
+    }
+
     public boolean isSuccess() {
-        return reply().filter(Message::isSuccess).isPresent();
+        return isAnswered() && replies.get(0).isSuccess();
     }
 
     /** The result, or a missing node. */
     public JsonNode result() {
-        return reply().map(Message::result).orElse(MissingNode.getInstance());
+        return isAnswered() ? replies.get(0).result() : MissingNode.getInstance();
     }
 
     public Duration latency() {
-        return reply().map(this::timeUntil).orElse(Duration.ZERO);
+        return isAnswered() ? timeUntil(replies.get(0)) : Duration.ZERO;
     }
 
     public Duration timeUntil(Message reply) {
@@ -129,10 +148,7 @@ public final class Exchange {
 
     /** Input that no correct client sends, or that a correct server may be unable to take. */
     public boolean isOdd() {
-        return kind == Kind.INVALID
-                || kind == Kind.STRAY_RESPONSE
-                || id.isBeyondJavaScript()
-                || sent.size() > ORDINARY_SIZE;
+        return intent == Intent.MAY_BE_REFUSED || intent == Intent.INVALID;
     }
 
     /** Whether a gateway, a rate limit or the end of its session kept it from the server, which says nothing of the request. */
@@ -152,32 +168,35 @@ public final class Exchange {
         return http().filter(any -> isCutOff()).flatMap(HttpExchange::response);
     }
 
-    /** Whether it was sent so soon after another message that the server may have got both in one read. */
-    public boolean isInCompany() {
-        return inCompany;
-    }
-
     /** Whether silence here can be no more than a warning. */
     public boolean isSilenceTolerable() {
-        return mayUpset() || (earlierOddInput != null && earlierOddInput.excuses(this));
+        return isOdd() || oddInputBefore().isPresent();
     }
 
-    boolean mayUpset() {
-        return isOdd() || forbidden;
+    /** The odd input that excuses silence here: the last one before this, unless the server has shown that it survived it. */
+    public Optional<Exchange> oddInputBefore() {
+        return earlierOddInput != null && earlierOddInput.excuses(this)
+                ? Optional.ofNullable(latestOddInput)
+                : Optional.empty();
     }
 
-    void forbid() {
-        forbidden = true;
+    /** Odd input needs no other excuse, and an endless series of it must not be kept as a chain. */
+    void dropOddInputBefore() {
+        latestOddInput = isOdd() ? null : latestOddInput;
+    }
+
+    /** What its sender states or, without a label, what its bytes show. */
+    public Intent intent() {
+        return intent;
     }
 
     /** Records that the client waited this long in vain. Without it, an open request is not the server's fault. */
-    public void giveUp(Duration waited) {
+    void giveUp(Duration waited) {
         this.waited = waited;
     }
 
-    /** The same, for a real client. If it then cancelled the request, that was the end of its patience and excuses nothing. */
-    public void abandon(Duration waited) {
-        giveUp(waited);
+    /** A real client cancels a request when its patience ends, which excuses nothing. */
+    public void ignoreCancellation() {
         cancelled = false;
     }
 
@@ -203,17 +222,17 @@ public final class Exchange {
         return cancelled;
     }
 
-    /** Records that a check reports it if this goes unanswered, so that no rule does so again. */
-    public void claim() {
-        claimed = true;
+    /** Records that no reply was due, for a reason that only the course of a recording shows. */
+    public void excuse() {
+        excused = true;
     }
 
-    public void release() {
-        claimed = false;
+    public boolean isExcused() {
+        return excused;
     }
 
-    public boolean isClaimed() {
-        return claimed;
+    public boolean hasFate() {
+        return fate != null;
     }
 
     /** Known once the exchange has left the ledger, at the latest when the connection ends. */
@@ -231,7 +250,26 @@ public final class Exchange {
     }
 
     boolean resembles(Likeness received) {
-        return likeness.changeTo(received).isPresent();
+        return likeness().changeTo(received).isPresent();
+    }
+
+    /** Whether the id is this one's in another type, as 42 is of "42". */
+    boolean isRetypedAs(Likeness received) {
+        return likeness()
+                .changeTo(received)
+                .filter(change -> change == IdChange.COERCED || change == IdChange.STRINGIFIED)
+                .isPresent();
+    }
+
+    private Likeness likeness() {
+        if (likeness == null) {
+            likeness = new Likeness(id);
+        }
+        return likeness;
+    }
+
+    boolean wasSentBefore(Message reply) {
+        return sent.nanos() <= reply.frame().nanos();
     }
 
     long number() {
@@ -243,19 +281,22 @@ public final class Exchange {
     }
 
     boolean hasChangedId() {
-        return kind == Kind.REQUEST
-                && reply().filter(reply -> !reply.id().equals(id)).isPresent();
+        return kind == Kind.REQUEST && isAnswered() && !replies.get(0).id().equals(id);
     }
 
     void add(Message reply) {
         // A second reply proves the fault, and a thousandth adds nothing.
-        if (replies.size() < 8) {
-            replies.add(reply);
+        if (replies.isEmpty()) {
+            replies = List.of(reply);
+        } else if (replies.size() < 8) {
+            replies = Stream.concat(replies.stream(), Stream.of(reply)).toList();
         }
     }
 
     Message replaceReply(Message reply) {
-        return replies.set(0, reply);
+        Message replaced = replies.get(0);
+        replies = Stream.concat(Stream.of(reply), replies.stream().skip(1)).toList();
+        return replaced;
     }
 
     void cancel() {

@@ -16,6 +16,10 @@ final class Fates {
         newestAnswered = Math.max(newestAnswered, request.number());
     }
 
+    boolean hasAnswered() {
+        return newestAnswered >= 0;
+    }
+
     void inputEnded(long nanos) {
         inputEndedNanos = Math.min(inputEndedNanos, nanos);
     }

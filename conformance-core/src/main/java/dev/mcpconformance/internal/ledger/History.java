@@ -1,7 +1,9 @@
 package dev.mcpconformance.internal.ledger;
 
+import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Id;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -14,12 +16,21 @@ import java.util.stream.StreamSupport;
 /** The recent exchanges of a connection, oldest first. */
 final class History {
     private final Deque<Exchange> exchanges = new ArrayDeque<>();
-    private final Map<Id, Exchange> byId = new HashMap<>();
+    private final Map<Frame, Exchange> byFrame = new HashMap<>();
+
+    /** An id may be used again, so each has a list, oldest first. */
+    private final Map<Id, List<Exchange>> byId = new HashMap<>();
 
     void add(Exchange exchange) {
         exchanges.add(exchange);
-        if (exchange.kind() != Exchange.Kind.RESPONSE) {
-            exchange.legibleIds().stream().filter(id -> !id.isNullOrAbsent()).forEach(id -> byId.put(id, exchange));
+        byFrame.put(exchange.sent(), exchange);
+        if (exchange.kind() == Exchange.Kind.RESPONSE) {
+            return;
+        }
+        for (Id id : exchange.legibleIds()) {
+            if (!id.isNullOrAbsent()) {
+                byId.computeIfAbsent(id, first -> new ArrayList<>(1)).add(exchange);
+            }
         }
     }
 
@@ -27,12 +38,36 @@ final class History {
     List<Exchange> remove(Predicate<Exchange> leaves) {
         List<Exchange> removed = exchanges.stream().filter(leaves).toList();
         exchanges.removeIf(leaves);
-        byId.values().removeIf(leaves);
+        for (Exchange exchange : removed) {
+            byFrame.remove(exchange.sent(), exchange);
+            for (Id id : exchange.legibleIds()) {
+                List<Exchange> namesakes = byId.get(id);
+                if (namesakes != null && namesakes.remove(exchange) && namesakes.isEmpty()) {
+                    byId.remove(id);
+                }
+            }
+        }
         return removed;
     }
 
+    Optional<Exchange> of(Frame sent) {
+        return Optional.ofNullable(byFrame.get(sent));
+    }
+
+    /** The newest exchange with this id. */
     Optional<Exchange> withId(Id id) {
-        return Optional.ofNullable(byId.get(id));
+        return withId(id, any -> true);
+    }
+
+    /** The newest exchange with this id that matches. */
+    Optional<Exchange> withId(Id id, Predicate<Exchange> which) {
+        List<Exchange> namesakes = byId.getOrDefault(id, List.of());
+        for (int at = namesakes.size() - 1; at >= 0; at--) {
+            if (which.test(namesakes.get(at))) {
+                return Optional.of(namesakes.get(at));
+            }
+        }
+        return Optional.empty();
     }
 
     Stream<Exchange> oldestFirst() {

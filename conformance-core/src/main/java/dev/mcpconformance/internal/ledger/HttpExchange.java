@@ -151,4 +151,11 @@ public final class HttpExchange {
             replies.add(reply);
         }
     }
+
+    /** Whether it shows what the server made of the request: by its end, by a reply, or by the stream that a GET opened. */
+    public boolean isDecided() {
+        return isOver()
+                || !replies.isEmpty()
+                || (isEventStream() && request.body().isEmpty());
+    }
 }

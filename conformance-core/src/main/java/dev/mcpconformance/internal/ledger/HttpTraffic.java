@@ -19,28 +19,38 @@ import org.jspecify.annotations.Nullable;
 final class HttpTraffic {
     private static final int REMEMBERED_EVENTS = 2000;
 
+    /** Names an exchange without keeping it in memory. */
+    private record Asker(Id id, long number) {}
+
     private final History history;
     private final Observer observer;
     private final Map<HttpRequest, HttpExchange> open = new LinkedHashMap<>();
-    /** For each recent event id, the id of the request whose stream had it. */
-    private final Map<String, Id> streamOfEvent = new LinkedHashMap<>();
+    /** For each recent event id, the request whose stream had it. */
+    private final Map<String, Asker> streamOfEvent = new LinkedHashMap<>();
+
+    private boolean used;
+    private boolean getAnswered;
 
     HttpTraffic(History history, Observer observer) {
         this.history = history;
         this.observer = observer;
     }
 
+    /** Whether the connection is one over HTTP, as far as its traffic has shown. */
+    boolean isUsed() {
+        return used;
+    }
+
     HttpExchange track(HttpRequest request, long nanos) {
+        used = true;
         return open.computeIfAbsent(request, unseen -> {
             Optional<Exchange> asker = request.body().isPresent()
-                    ? history.newestFirst()
-                            .filter(exchange ->
-                                    exchange.sent().equals(request.body().get()))
-                            .findFirst()
+                    ? history.of(request.body().get())
                     : request.headers()
                             .get(Headers.LAST_EVENT_ID)
                             .map(streamOfEvent::get)
-                            .flatMap(history::withId);
+                            .flatMap(known ->
+                                    history.withId(known.id(), exchange -> exchange.number() == known.number()));
             HttpExchange http = new HttpExchange(request, nanos, asker.orElse(null));
             asker.filter(exchange -> !exchange.isAnswered()).ifPresent(exchange -> exchange.travelsBy(http));
             return http;
@@ -55,6 +65,7 @@ final class HttpTraffic {
             return;
         }
         http.take(event);
+        getAnswered |= http.is(Purpose.LISTEN) && http.isDecided();
         if (event instanceof HttpEvent.Dispatched dispatched) {
             remember(dispatched.fields().id(), http);
             observer.dispatched(http, dispatched.fields());
@@ -66,7 +77,7 @@ final class HttpTraffic {
 
     private void remember(@Nullable String eventId, HttpExchange http) {
         if (eventId != null && eventId.length() < 1000) {
-            http.asker().ifPresent(asker -> streamOfEvent.put(eventId, asker.id()));
+            http.asker().ifPresent(asker -> streamOfEvent.put(eventId, new Asker(asker.id(), asker.number())));
             if (streamOfEvent.size() > REMEMBERED_EVENTS) {
                 streamOfEvent.remove(streamOfEvent.keySet().iterator().next());
             }
@@ -75,6 +86,10 @@ final class HttpTraffic {
 
     Optional<HttpExchange> carrierOf(Frame frame) {
         return frame.carrier().map(response -> open.get(response.request()));
+    }
+
+    boolean wasGetAnswered() {
+        return getAnswered;
     }
 
     /** Whether anything can still arrive. */
@@ -111,9 +126,8 @@ final class HttpTraffic {
     boolean isMisrouted(Exchange receiver) {
         Message reply = receiver.reply().orElseThrow();
         return receiver.http().filter(http -> !http.is(Purpose.LEGACY_MESSAGE)).isPresent()
-                && history.withId(reply.id())
-                        .filter(owner -> owner.kind() == Exchange.Kind.REQUEST
-                                && owner.sent().nanos() < reply.frame().nanos())
+                && history.withId(reply.id(), owner -> owner.wasSentBefore(reply))
+                        .filter(owner -> owner.kind() == Exchange.Kind.REQUEST)
                         .filter(owner -> owner.reply()
                                 .map(other -> !other.id().equals(owner.id())
                                         && other.id().equals(receiver.id()))

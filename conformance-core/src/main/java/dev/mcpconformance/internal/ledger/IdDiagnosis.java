@@ -27,7 +27,10 @@ final class IdDiagnosis {
                         .filter(other ->
                                 Likeness.between(other.id(), receivedId(other)).isEmpty())
                         .toList();
-        if (unlike.stream().anyMatch(other -> receivedId(other).equals(received))) {
+        // The same change to the same id shows no constant.
+        if (unlike.stream()
+                .anyMatch(other ->
+                        receivedId(other).equals(received) && !other.id().equals(exchange.id()))) {
             return IdChange.CONSTANT;
         }
         if (unlike.stream().anyMatch(other -> areConsecutive(received, receivedId(other)))

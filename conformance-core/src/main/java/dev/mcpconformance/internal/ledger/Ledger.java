@@ -7,6 +7,7 @@ import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.HttpEvent;
 import dev.mcpconformance.internal.wire.HttpRequest;
 import dev.mcpconformance.internal.wire.Id;
+import dev.mcpconformance.internal.wire.Intent;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -18,13 +19,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Pairs the replies of one connection with what the client sent.
+ * Pairs the replies of one connection with what the client sent. It is a fold over what was {@linkplain #sent sent} and the
+ * {@linkplain #accept events}, and reads no clock, so a run and the replay of its recording come to the same end.
  *
  * <p>A reply with an unknown id is paired at once with an open request whose id it resembles. Otherwise it is an orphan:
  * it may answer an open request, or a notification, or nothing. The client can have orphans {@linkplain #adoptOrphans
@@ -35,7 +37,6 @@ public final class Ledger {
     private static final int MOST_SERVER_REQUESTS = 1000;
     private static final int COST_OF_A_FRAME = 1024;
     private static final int RECENT = 64;
-    private static final long SAME_READ_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
     private final Observer observer;
     private final long transcriptBytes;
@@ -52,8 +53,6 @@ public final class Ledger {
     private final Fates fates = new Fates();
     private final Set<Id> strayIds = new HashSet<>();
     private long sentCount;
-    private @Nullable Frame unacknowledged;
-    private boolean ignoredValidRequest;
 
     /** Whether the latest changed id was that of the request before. */
     private boolean lagsByOne;
@@ -74,15 +73,14 @@ public final class Ledger {
     }
 
     public Exchange sent(Frame frame) {
-        return sent(frame, kindOf(frame.json()));
-    }
-
-    /** Enters a well-formed message that no correct client sends, which only its sender can know. */
-    public Exchange sentForbidden(Frame frame) {
-        Exchange exchange = sent(frame);
-        exchange.forbid();
-        noteOdd(exchange);
-        return exchange;
+        boolean unjudged =
+                frame.label().filter(label -> label.intent() == Intent.UNJUDGED).isPresent();
+        if (unjudged && fates.hasAnswered() && !traffic.isUsed()) {
+            // One stream carries everything, so whatever the server does from here on may be due to this frame.
+            spoiled = true;
+            fates.inputEnded(frame.nanos());
+        }
+        return sent(frame, unjudged ? Exchange.Kind.TRIAL : kindOf(frame.json()));
     }
 
     private void noteOdd(Exchange input) {
@@ -93,11 +91,6 @@ public final class Ledger {
         }
     }
 
-    /** Enters a message whose outcome only its sender judges. */
-    public Exchange sentOnTrial(Frame frame) {
-        return sent(frame, Exchange.Kind.TRIAL);
-    }
-
     /** Enters a request that a check has made, with any message in it, before the transport tells of it. */
     public HttpExchange sent(HttpRequest request, long nanos) {
         request.body()
@@ -105,12 +98,38 @@ public final class Ledger {
         return traffic.track(request, nanos);
     }
 
-    public void http(HttpEvent event) {
+    /** Enters a request whose message was {@linkplain #sent(Frame) sent} before, as {@link HttpEvent.Requested} does. */
+    public HttpExchange requested(HttpRequest request, long nanos) {
+        accept(new HttpEvent.Requested(request, nanos));
+        return traffic.track(request, nanos);
+    }
+
+    /** Takes in the next event. One that concerns only the client, such as a pause, changes nothing. */
+    public void accept(Event event) {
+        if (event instanceof Event.Received received) {
+            received(received.frame());
+        } else if (event instanceof HttpEvent http) {
+            http(http);
+        } else if (event instanceof Event.GaveUp gaveUp) {
+            history.of(gaveUp.request()).ifPresent(request -> request.giveUp(gaveUp.waited()));
+        } else if (event instanceof Event.InputEnded) {
+            fates.inputEnded(event.nanos());
+        } else if (event instanceof Event.Ended ended) {
+            fates.ended(ended);
+        }
+    }
+
+    private void http(HttpEvent event) {
         if (event.request().purpose() == HttpRequest.Purpose.END_SESSION
                 && !event.request().isOnTrial()) {
             fates.inputEnded(event.nanos());
         }
         traffic.take(event);
+    }
+
+    /** Whether the GET that opens a session's own stream has been served or refused. */
+    public boolean wasGetAnswered() {
+        return traffic.wasGetAnswered();
     }
 
     /** Whether an HTTP response is open, on which more can arrive. */
@@ -119,9 +138,8 @@ public final class Ledger {
     }
 
     private Exchange sent(Frame frame, Exchange.Kind kind) {
-        boolean inCompany = unacknowledged != null && frame.nanos() - unacknowledged.nanos() < SAME_READ_NANOS;
-        unacknowledged = frame;
-        Exchange exchange = new Exchange(frame, kind, sentCount++, lastRequestId, oddInput, inCompany);
+
+        Exchange exchange = new Exchange(frame, kind, sentCount++, lastRequestId, oddInput);
         if (closed) { // A check may send before it learns that the server is gone.
             exchange.seal(new Fate.NoneDue());
             return exchange;
@@ -160,6 +178,9 @@ public final class Ledger {
         if (!open.remove(request.id(), request)) {
             return twins.remove(request);
         }
+        if (twins.isEmpty()) {
+            return true;
+        }
         twins.stream()
                 .filter(twin -> twin.id().equals(request.id()))
                 .findFirst()
@@ -177,6 +198,14 @@ public final class Ledger {
 
     public boolean isOpen(Id id) {
         return open.containsKey(id);
+    }
+
+    /** What a client means by this id: the open request that it still waits for, or else the newest input with the id. */
+    public Optional<Exchange> withId(Id id) {
+        return Stream.concat(Stream.ofNullable(open.get(id)), twins.stream())
+                .filter(request -> request.id().equals(id) && request.waited().isEmpty())
+                .findFirst()
+                .or(() -> history.withId(id));
     }
 
     /** Lets a request leave the ledger without a reply, so that a recording of very many takes bounded room. */
@@ -203,17 +232,12 @@ public final class Ledger {
         return id.isValid() ? Exchange.Kind.REQUEST : Exchange.Kind.INVALID;
     }
 
-    /** From here on the server is given what excuses anything, so only a reply with a known id is of interest. */
-    public void spoil(long nanos) {
-        spoiled = true;
-        inputEnded(nanos);
-    }
-
+    /** Whether unjudged input has gone into a session, after which no rule sees what the server sends. */
     public boolean isSpoiled() {
         return spoiled;
     }
 
-    public void received(Frame frame) {
+    private void received(Frame frame) {
         if (spoiled) {
             frame.messages().stream()
                     .filter(Message::isReply)
@@ -292,16 +316,22 @@ public final class Ledger {
         if (exact != null && lagsByOne && pairWithSuccessor(exact, reply)) {
             return;
         }
-        if (exact != null
-                && cameOnAPost(reply)
-                && exact.sent().nanos() > reply.frame().nanos()) {
-            observer.stray(reply);
-            return;
+        if (exact != null && !exact.wasSentBefore(reply)) {
+            if (history.withId(reply.id(), earlier -> earlier.wasSentBefore(reply))
+                    .isPresent()) {
+                keepOrphan(reply); // It was on its way before the id was used again.
+                return;
+            }
+            if (cameOnAPost(reply)) {
+                observer.stray(reply);
+                return;
+            }
         }
         Optional<Exchange> earlier = history.withId(reply.id());
         if (exact != null) {
             pair(exact, reply);
-        } else if (reply.frame().has(Flaw.AMID_TEXT)) {
+        } else if (reply.frame().has(Flaw.AMID_TEXT)
+                && earlier.filter(input -> input.kind() == Exchange.Kind.TRIAL).isEmpty()) {
             blame.refusedInput(reply).ifPresent(input -> input.add(reply));
         } else if (earlier.flatMap(Exchange::reply)
                 .filter(first -> !first.isIntact())
@@ -310,7 +340,7 @@ public final class Ledger {
         } else {
             earlier.filter(input -> input.kind() != Exchange.Kind.REQUEST)
                     .or(() -> blame.refusedInput(reply))
-                    .or(() -> earlier.isPresent() ? Optional.empty() : resembled(reply))
+                    .or(() -> earlier.isPresent() ? retyped(reply, earlier.get()) : resembled(reply))
                     .ifPresentOrElse(exchange -> pair(exchange, reply), () -> keepOrphan(reply));
         }
     }
@@ -335,11 +365,20 @@ public final class Ledger {
                         request.id().json().isNumber() != reply.id().json().isNumber()));
     }
 
+    /** The id of a request that was over long since is less likely repeated than made of an open one, as 42 is of "42". */
+    private Optional<Exchange> retyped(Message reply, Exchange earlier) {
+        Likeness received = new Likeness(reply.id());
+        return earlier.reply()
+                .filter(first -> !earlier.hasChangedId())
+                .flatMap(first -> open.values().stream()
+                        .filter(request -> !request.wasSentBefore(first) && request.wasSentBefore(reply))
+                        .filter(request -> request.isRetypedAs(received))
+                        .findFirst());
+    }
+
     private void pair(Exchange exchange, Message reply) {
         exchange.add(reply);
-        if (exchange.sent().equals(unacknowledged)) {
-            unacknowledged = null;
-        }
+
         if (shut(exchange)) {
             progress++;
             fates.answered(exchange);
@@ -349,7 +388,7 @@ public final class Ledger {
             }
             if (exchange.hasChangedId()) {
                 blame.expectChangedIds();
-                lagsByOne = reply.id().equals(exchange.previousId());
+                lagsByOne = reply.id().equals(exchange.previousId()) && !exchange.isRetypedAs(new Likeness(reply.id()));
             }
         }
         observer.paired(exchange, reply);
@@ -390,7 +429,7 @@ public final class Ledger {
         adopt(requests, (request, orphan) -> true);
     }
 
-    /** For a recording, whose client adopts nothing: an orphan that must be explained may go to such an open request. */
+    /** An orphan that must be explained may go to such an open request. */
     public void adoptOrphansLate(Predicate<Exchange> awaited) {
         adoptsLate = awaited;
     }
@@ -404,19 +443,6 @@ public final class Ledger {
                         .ifPresent(orphan -> pair(request, orphans.take(orphan).reply()));
             }
         }
-    }
-
-    /** Known once the ledger is closed. */
-    public boolean ignoredValidRequest() {
-        return ignoredValidRequest;
-    }
-
-    public void inputEnded(long nanos) {
-        fates.inputEnded(nanos);
-    }
-
-    public void ended(Event.Ended ending) {
-        fates.ended(ending);
     }
 
     /** Gives every exchange its fate. */
@@ -445,7 +471,7 @@ public final class Ledger {
             return;
         }
         Optional<Exchange> misjudged =
-                history.withId(reply.id()).filter(Exchange::hasChangedId).filter(orphan::follows);
+                history.withId(reply.id(), orphan::follows).filter(Exchange::hasChangedId);
         Optional<Exchange> claimant =
                 blame.claimant(orphan, open.values().stream().filter(adoptsLate));
         if (claimant.isPresent()) {
@@ -491,6 +517,7 @@ public final class Ledger {
                 .toList()
                 .forEach(orphan -> explain(orphans.take(orphan)));
         retire(leaving::contains);
+        leaving.forEach(Exchange::dropOddInputBefore);
         heldBytes = transcriptBytes / 2;
     }
 
@@ -516,13 +543,14 @@ public final class Ledger {
         }
         for (Exchange exchange : history.remove(leaves)) {
             exchange.seal(fates.of(exchange, changes.get(exchange)));
-            ignoredValidRequest |= exchange.fate() instanceof Fate.Ignored && !exchange.isSilenceTolerable();
+
             shut(exchange);
             observer.settled(exchange);
-            exchange.replies().stream()
-                    .map(Message::frame)
-                    .filter(frame -> frame.size() > transcriptBytes / 2)
-                    .forEach(Frame::abridge);
+            for (Message reply : exchange.replies()) {
+                if (reply.frame().size() > transcriptBytes / 2) {
+                    reply.frame().abridge();
+                }
+            }
         }
     }
 }

@@ -11,6 +11,10 @@ final class OddInput {
         this.latest = first;
     }
 
+    Exchange latest() {
+        return latest;
+    }
+
     /** More such input, before the server was seen to survive this. */
     void extendTo(Exchange more) {
         latest = more;

@@ -13,7 +13,6 @@ record Orphan(Message reply, long sentBefore, Likeness likeness) {
     }
 
     boolean follows(Exchange exchange) {
-        return exchange.number() < sentBefore
-                && exchange.sent().nanos() <= reply.frame().nanos();
+        return exchange.number() < sentBefore && exchange.wasSentBefore(reply);
     }
 }

@@ -6,7 +6,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.wire.Headers;
 import dev.mcpconformance.internal.wire.HttpEvent;
+import dev.mcpconformance.internal.wire.HttpRequest;
+import dev.mcpconformance.internal.wire.Id;
+import dev.mcpconformance.internal.wire.Intent;
 import dev.mcpconformance.internal.wire.Json;
+import dev.mcpconformance.internal.wire.JsonReader;
+import dev.mcpconformance.internal.wire.Label;
+import dev.mcpconformance.internal.wire.LimitExceeded;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -17,7 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one line of a recording. Its methods throw {@link IllegalArgumentException}, naming the member at fault. */
-record Decoder(JsonNode line) {
+record Decoder(Line line) {
     boolean isHeader() {
         return line.path("kind").asText().equals(Header.KIND);
     }
@@ -50,6 +56,16 @@ record Decoder(JsonNode line) {
     private @Nullable Fact fact() {
         return switch (text("event")) {
             case "data" -> new Fact.Data(constant("from", Source.values()), bytes());
+            case "frame" ->
+                new Fact.Framed(
+                        number("bytes"),
+                        known("intent", Intent.values()).map(intent -> new Label(text("check"), intent)));
+            case "gave-up" -> new Fact.GaveUp(id(text("id")), Duration.ofNanos(number("waitedNanos")));
+            case "adopted" ->
+                new Fact.Adopted(Json.elements(line.path("ids"))
+                        .map(token -> id(token.asText()))
+                        .toList());
+            case "set-aside" -> new Fact.SetAside();
             case "gap" ->
                 line.has("from")
                         ? new Fact.Gap(constant("from", Source.values()), text("reason"))
@@ -61,7 +77,9 @@ record Decoder(JsonNode line) {
                         text("method"),
                         text("url"),
                         headers(),
-                        line.path("trial").asBoolean());
+                        line.path("trial").asBoolean(),
+                        known("purpose", HttpRequest.Purpose.values()),
+                        numberOrZero("frame"));
             case "sent" -> new Fact.Sent();
             case "response" -> new Fact.Response((int) number("status"), headers());
             case "finished" -> new Fact.Finished(constant("end", HttpEvent.End.values()), text("reason"));
@@ -70,6 +88,22 @@ record Decoder(JsonNode line) {
             case "end" -> new Fact.End();
             default -> null;
         };
+    }
+
+    static Id id(String token) {
+        try {
+            return JsonReader.DEFAULT.tryRead(token).map(Id::from).orElse(Id.ABSENT);
+        } catch (LimitExceeded nothingTheKitWrote) {
+            return Id.ABSENT;
+        }
+    }
+
+    /** Empty if the member is missing, or has a value that a later version of the kit added. */
+    private <E extends Enum<E>> Optional<E> known(String name, E[] constants) {
+        return Stream.of(constants)
+                .filter(constant ->
+                        Encoder.word(constant).equals(line.path(name).textValue()))
+                .findFirst();
     }
 
     private Headers headers() {
@@ -93,10 +127,11 @@ record Decoder(JsonNode line) {
     }
 
     private String text(String name) {
-        if (!line.path(name).isTextual()) {
+        JsonNode value = line.path(name);
+        if (!value.isTextual()) {
             throw wrong(name, "a string");
         }
-        return line.path(name).asText();
+        return value.asText();
     }
 
     private long numberOrZero(String name) {
@@ -104,10 +139,11 @@ record Decoder(JsonNode line) {
     }
 
     private long number(String name) {
-        if (!line.path(name).canConvertToLong() || line.path(name).asLong() < 0) {
+        JsonNode value = line.path(name);
+        if (!value.canConvertToLong() || value.asLong() < 0) {
             throw wrong(name, "a number from 0");
         }
-        return line.path(name).asLong();
+        return value.asLong();
     }
 
     private IllegalArgumentException wrong(String name, String expected) {

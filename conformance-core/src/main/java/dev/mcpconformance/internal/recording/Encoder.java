@@ -6,16 +6,22 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.mcpconformance.internal.spec.Kit;
 import dev.mcpconformance.internal.wire.Headers;
+import dev.mcpconformance.internal.wire.Id;
+import dev.mcpconformance.internal.wire.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Writes the lines of a recording. {@link Decoder} is its inverse. */
 final class Encoder {
     private static final JsonFactory JSON = new JsonFactory();
+
+    private static final Map<Enum<?>, String> WORDS = new ConcurrentHashMap<>();
 
     private interface Members {
         void write(JsonGenerator json) throws IOException;
@@ -55,6 +61,25 @@ final class Encoder {
         if (fact instanceof Fact.Data data) {
             writeTexts(json, "data", "from", word(data.from()));
             writeBytes(data.bytes(), json);
+        } else if (fact instanceof Fact.Framed framed) {
+            writeTexts(json, "frame");
+            json.writeNumberField("bytes", framed.bytes());
+            if (framed.label().isPresent()) {
+                json.writeStringField("check", framed.label().get().check());
+                json.writeStringField("intent", word(framed.label().get().intent()));
+            }
+        } else if (fact instanceof Fact.GaveUp gaveUp) {
+            writeTexts(json, "gave-up", "id", token(gaveUp.id()));
+            json.writeNumberField("waitedNanos", Math.max(0, gaveUp.waited().toNanos()));
+        } else if (fact instanceof Fact.Adopted adopted) {
+            writeTexts(json, "adopted");
+            json.writeArrayFieldStart("ids");
+            for (Id id : adopted.ids()) {
+                json.writeString(token(id));
+            }
+            json.writeEndArray();
+        } else if (fact instanceof Fact.SetAside) {
+            writeTexts(json, "set-aside");
         } else if (fact instanceof Fact.Gap gap) {
             writeTexts(json, "gap", "from", word(gap.from()), "reason", gap.reason());
         } else if (fact instanceof Fact.HungUp hungUp) {
@@ -69,6 +94,12 @@ final class Encoder {
             if (request.trial()) {
                 json.writeBooleanField("trial", true);
             }
+            if (request.purpose().isPresent()) {
+                json.writeStringField("purpose", word(request.purpose().get()));
+            }
+            if (request.frame() != 0) {
+                json.writeNumberField("frame", request.frame());
+            }
         } else if (fact instanceof Fact.Sent) {
             writeTexts(json, "sent");
         } else if (fact instanceof Fact.Response response) {
@@ -82,6 +113,11 @@ final class Encoder {
         } else {
             writeTexts(json, fact instanceof Fact.End ? "end" : "idle");
         }
+    }
+
+    /** An id is written as text, since many a reader of JSON would round a long number. */
+    static String token(Id id) {
+        return id.equals(Id.ABSENT) ? "" : Json.write(id.json());
     }
 
     private static void writeHeaders(Headers headers, JsonGenerator json) throws IOException {
@@ -109,7 +145,8 @@ final class Encoder {
     }
 
     static String word(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return WORDS.computeIfAbsent(
+                constant, first -> first.name().toLowerCase(Locale.ROOT).replace('_', '-'));
     }
 
     private static byte[] line(Members members) {

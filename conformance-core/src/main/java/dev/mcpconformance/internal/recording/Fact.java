@@ -2,12 +2,30 @@ package dev.mcpconformance.internal.recording;
 
 import dev.mcpconformance.internal.wire.Headers;
 import dev.mcpconformance.internal.wire.HttpEvent;
+import dev.mcpconformance.internal.wire.HttpRequest;
+import dev.mcpconformance.internal.wire.Id;
+import dev.mcpconformance.internal.wire.Label;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 
 /** What an entry says. */
 public sealed interface Fact {
     /** Bytes as they passed, which may be part of a message or several. The array is not copied. */
     @SuppressWarnings("ArrayRecordComponent")
     record Data(Source from, byte[] bytes) implements Fact {}
+
+    /** The kit sends a frame, which is the next so many bytes of the client's data. */
+    record Framed(long bytes, Optional<Label> label) implements Fact {}
+
+    /** The kit has waited this long in vain for the reply to a request. */
+    record GaveUp(Id id, Duration waited) implements Fact {}
+
+    /** The kit takes replies with unknown ids for the answers to these requests. */
+    record Adopted(List<Id> ids) implements Fact {}
+
+    /** The run does not count this connection, or this HTTP exchange. */
+    record SetAside() implements Fact {}
 
     /** A message was left out. What came of it before is to be dropped, and what follows starts a line. */
     record Gap(Source from, String reason) implements Fact {}
@@ -22,8 +40,21 @@ public sealed interface Fact {
      * The head of an HTTP request. Its body follows as data, up to {@link Sent}.
      *
      * @param trial whether a check chose its headers, and judged the response itself
+     * @param purpose what the kit made it for; empty for another client
+     * @param frame the number of the {@link Framed} of this connection that it carries, from 1; otherwise 0
      */
-    record Request(String method, String url, Headers headers, boolean trial) implements Fact {}
+    record Request(
+            String method,
+            String url,
+            Headers headers,
+            boolean trial,
+            Optional<HttpRequest.Purpose> purpose,
+            long frame)
+            implements Fact {
+        public Request(String method, String url, Headers headers, boolean trial) {
+            this(method, url, headers, trial, Optional.empty(), 0);
+        }
+    }
 
     /** The HTTP request is whole. */
     record Sent() implements Fact {}

@@ -69,7 +69,7 @@ public final class RecordingWriter implements AutoCloseable {
     }
 
     public Track newConnection() {
-        return new Track(this, blanks, connections.incrementAndGet(), 0);
+        return new Track(this, blanks, connections.incrementAndGet(), 0, null);
     }
 
     boolean isOfARun() {

@@ -71,6 +71,14 @@ final class Sieve {
         heldMasked = masked;
     }
 
+    /** The message is whole, with or without a newline. */
+    void endMessage() {
+        emit(heldMasked);
+        hold("", "");
+        arguments.startMessage();
+        lineLength = 0;
+    }
+
     /** A stream that ends far into a secret has cut it short. */
     void flush() {
         emit(held.length() < Blanks.SHORTEST_IN_A_MESSAGE ? heldMasked : "*".repeat(held.length()));

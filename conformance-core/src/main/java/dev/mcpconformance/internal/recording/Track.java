@@ -3,13 +3,20 @@ package dev.mcpconformance.internal.recording;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mcpconformance.internal.wire.Event;
+import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Headers;
 import dev.mcpconformance.internal.wire.HttpRequest;
+import dev.mcpconformance.internal.wire.Id;
+import java.time.Duration;
 import java.util.EnumMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Records one connection. Bytes must be recorded before they are passed on, so that no reply precedes its request. */
 public final class Track {
@@ -22,11 +29,20 @@ public final class Track {
     private final long exchange;
     private final Map<Source, Sieve> sieves = new EnumMap<>(Source.class);
     private final Set<String> learned = new LinkedHashSet<>();
+
+    /** The track of the connection, if this is that of an HTTP exchange. */
+    private final @Nullable Track parent;
+
+    /** The numbers of the frames that an HTTP request may yet carry. */
+    private final Map<Frame, Long> frameNumbers = new WeakHashMap<>();
+
+    private long frames;
     private Blanks blanks;
     private boolean blanksAreStale;
     private boolean masksCookiesInData;
 
-    Track(RecordingWriter recorder, Blanks given, long connection, long exchange) {
+    Track(RecordingWriter recorder, Blanks given, long connection, long exchange, @Nullable Track parent) {
+        this.parent = parent;
         this.recorder = recorder;
         this.given = given;
         this.blanks = given;
@@ -36,10 +52,20 @@ public final class Track {
 
     /** Records the head of an HTTP request, and returns the track for the rest of that exchange. */
     public Track request(String method, String url, Headers headers, boolean trial) {
-        Track track = new Track(recorder, given, connection, recorder.nextExchange());
+        return request(new Fact.Request(method, url, headers, trial));
+    }
+
+    private Track request(Fact.Request head) {
+        Track track = new Track(recorder, given, connection, recorder.nextExchange(), this);
         track.start(
-                new Fact.Request(method, Redaction.url(given.applyTo(url)), Redaction.headers(headers, given), trial),
-                headers);
+                new Fact.Request(
+                        head.method(),
+                        Redaction.url(given.applyTo(head.url())),
+                        Redaction.headers(head.headers(), given),
+                        head.trial(),
+                        head.purpose(),
+                        head.frame()),
+                head.headers());
         return track;
     }
 
@@ -54,8 +80,13 @@ public final class Track {
         return masksCookiesInData ? Redaction.cookies(headers) : Stream.empty();
     }
 
-    private void learn(Stream<String> secrets) {
-        if (learned.addAll(secrets.toList())) {
+    private synchronized void learn(Stream<String> secrets) {
+        List<String> found = secrets.toList();
+        if (parent != null && recorder.isOfARun()) {
+            // The kit's frames are recorded there too, and may repeat what the server gave it.
+            parent.learn(found.stream());
+        }
+        if (learned.addAll(found)) {
             while (learned.size() > MOST_LEARNED) {
                 learned.remove(learned.iterator().next());
             }
@@ -81,10 +112,59 @@ public final class Track {
 
     /** Records a whole request of the kit's own. */
     public Track request(HttpRequest request) {
-        Track track = request(request.method(), request.uri().toString(), request.headers(), request.isOnTrial());
-        request.body().ifPresent(body -> track.data(Source.CLIENT, body.bytes(), body.size()));
+        long frame = request.body().map(this::numberOf).orElse(0L);
+        Track track = request(new Fact.Request(
+                request.method(),
+                request.uri().toString(),
+                request.headers(),
+                request.isOnTrial(),
+                Optional.of(request.purpose()),
+                frame));
+        request.body().ifPresent(body -> {
+            if (frame == 0) {
+                track.record(new Fact.Framed(body.size(), body.label()));
+            }
+            track.data(Source.CLIENT, body.bytes(), body.size());
+        });
         track.note(new Fact.Sent());
         return track;
+    }
+
+    private synchronized long numberOf(Frame frame) {
+        return frameNumbers.getOrDefault(frame, 0L);
+    }
+
+    /**
+     * Records a frame when the kit hands it to the transport, as the ledger has it, whether or not the server ever takes it.
+     *
+     * @param bytes those of the frame, and any that end it on the wire
+     */
+    public synchronized void sent(Frame frame, byte[] bytes) {
+        frameNumbers.put(frame, ++frames);
+        record(new Fact.Framed(frame.size(), frame.label()));
+        Sieve sieve = sieves.computeIfAbsent(Source.CLIENT, this::sieve);
+        sieve.accept(bytes, bytes.length);
+        sieve.endMessage();
+    }
+
+    /** Records that the kit has waited this long in vain for the request with this id. */
+    public synchronized void gaveUp(Id id, Duration waited) {
+        record(new Fact.GaveUp(masked(id), waited));
+    }
+
+    /** Records that the kit had the ledger adopt orphans for the requests with these ids. */
+    public synchronized void adopted(List<Id> ids) {
+        record(new Fact.Adopted(ids.stream().map(this::masked).toList()));
+    }
+
+    /** The id as the recording of its frame has it. */
+    private Id masked(Id id) {
+        return Decoder.id(blanks().applyTo(Encoder.token(id)));
+    }
+
+    /** Records that the run does not count this traffic. It may be called at any time, also after the traffic's end. */
+    public void setAside() {
+        record(new Fact.SetAside());
     }
 
     public synchronized void response(int status, Headers headers) {

@@ -25,7 +25,8 @@ record HtmlPage(
         Optional<Check> mostTelling,
         AreaMatrix matrix,
         List<Verdict> verdicts,
-        List<Check> checks) {
+        List<Check> checks,
+        List<Traffic> otherTraffic) {
     private static final int FIRST_FIXES = 5;
 
     /** One result, and the traffic of its check. */
@@ -46,6 +47,24 @@ record HtmlPage(
             Optional<Timeline> timeline,
             String traffic,
             List<MarkedLine> frames) {}
+
+    /** Traffic that no result goes with, as in an audit, which has results only for the rules. */
+    record Traffic(
+            String name, Revision revision, Optional<Timeline> timeline, String caption, List<MarkedLine> frames) {
+        static Traffic of(Transcript transcript) {
+            boolean isOfACheck = !transcript.check().isEmpty();
+            return new Traffic(
+                    isOfACheck ? SafeText.of(transcript.check()) : "The client's own",
+                    transcript.revision(),
+                    !isOfACheck || transcript.check().startsWith("concurrency.")
+                            ? Timeline.of(transcript.flights())
+                            : Optional.empty(),
+                    transcript.exchanges() <= Transcript.KEPT_EXCHANGES
+                            ? ""
+                            : "The last " + Transcript.KEPT_EXCHANGES + " of " + transcript.exchanges() + " exchanges:",
+                    transcript.frames().stream().map(MarkedLine::plain).toList());
+        }
+    }
 
     static HtmlPage of(RunResult run) {
         List<Result> results = run.results().stream().sorted(Urgency.MOST_FIRST).toList();
@@ -70,14 +89,25 @@ record HtmlPage(
                                 .thenComparing(check -> check.timeline().orElseThrow(), Timeline.MORE_TELLING)),
                 AreaMatrix.of(run),
                 results.stream().map(Result::verdict).distinct().toList(),
-                checks);
+                checks,
+                run.transcripts().stream()
+                        .filter(kept ->
+                                kept.exchanges() > 0 && results.stream().noneMatch(result -> belongsTo(kept, result)))
+                        .map(Traffic::of)
+                        .toList());
+    }
+
+    private static boolean belongsTo(Transcript transcript, Result result) {
+        return transcript.check().equals(result.check().id()) && transcript.revision() == result.revision();
+    }
+
+    boolean hasOtherTraffic() {
+        return !otherTraffic.isEmpty();
     }
 
     private static Check check(String anchor, Result result, RunResult run) {
         Optional<Transcript> transcript = run.transcripts().stream()
-                .filter(kept -> kept.check().equals(result.check().id())
-                        && kept.revision() == result.revision()
-                        && kept.exchanges() > 0)
+                .filter(kept -> belongsTo(kept, result) && kept.exchanges() > 0)
                 .findFirst();
         return new Check(
                 anchor,

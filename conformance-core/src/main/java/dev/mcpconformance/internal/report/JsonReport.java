@@ -95,7 +95,11 @@ final class JsonReport {
             writeText("reason", result.reason().get().toString());
         }
         if (result.verdict() == Verdict.WARN) {
-            json.writeBooleanField("advice", result.advice());
+            json.writeBooleanField("advice", result.fault().advice());
+        }
+        if (result.isProblem() && result.verdict() != Verdict.ERROR) {
+            writeText("reproduced", result.fault().reproduced().toString());
+            writeScript(result.fault().script());
         }
         if (result.subject() != null) {
             writeText("subject", result.subject());
@@ -107,6 +111,14 @@ final class JsonReport {
         writeText("spec", result.specLink());
         json.writeNumberField("millis", result.time().toMillis());
         json.writeEndObject();
+    }
+
+    /** The frames stay as they were sent, so JSON's own escapes keep them from acting on a terminal. */
+    private void writeScript(List<String> frames) throws IOException {
+        json.writeFieldName("script");
+        json.setHighestNonEscapedChar('~');
+        json.writeArray(frames.toArray(String[]::new), 0, frames.size());
+        json.setHighestNonEscapedChar(0);
     }
 
     private void writeText(String name, String text) throws IOException {

@@ -2,6 +2,7 @@ package dev.mcpconformance.internal.report;
 
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.result.Evidence;
+import dev.mcpconformance.internal.result.Reproduced;
 import dev.mcpconformance.internal.result.Result;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,9 +21,15 @@ public final class ResultText {
         }
         List<String> lines = new ArrayList<>(List.of(headline(result)));
         result.evidence().forEach(line -> lines.add(of(line)));
+        if (result.fault().reproduced() == Reproduced.SOMETIMES) {
+            lines.add(labelled("repeats", "only sometimes"));
+        }
         lines.add(labelled("cause", result.text()));
         if (result.verdict() != Verdict.ERROR && result.hasSource()) {
             lines.add(labelled("spec", result.specLink()));
+        }
+        if (!result.fault().repro().isEmpty()) {
+            lines.add(labelled("repro", result.fault().repro()));
         }
         if (!result.rerun().isEmpty()) {
             lines.add(labelled("rerun", result.rerun()));

@@ -2,6 +2,7 @@ package dev.mcpconformance.internal.result;
 
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.spec.Requirements;
+import dev.mcpconformance.internal.wire.Outgoing;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -9,24 +10,29 @@ import org.jspecify.annotations.Nullable;
 /**
  * One sighting of a fault.
  *
- * @param story a path such as {@code id/string/coerced}. Findings with the same story are one fault, and a story also
- *     tells those below it. Empty for a finding that only its own check can make.
- * @param symptomOf a wider fault that this may be a symptom of, or empty. If a finding has that as its story, it tells
- *     this one. Otherwise the first symptom tells the rest.
  * @param advice whether it is a warning that no correct client in use suffers from
+ * @param inferred whether it blames a cause that the wire does not show, so that it is dropped unless it is confirmed
  */
 public record Finding(
         Verdict verdict,
         String cause,
         List<Evidence> evidence,
-        String story,
-        String symptomOf,
+        Key key,
         Grounds grounds,
         boolean advice,
-        @Nullable String subject) {
+        boolean inferred,
+        Reproduction reproduction) {
 
     public static Finding of(Verdict verdict, String cause, List<Evidence> evidence) {
-        return new Finding(verdict, cause, List.copyOf(evidence), "", "", Grounds.OF_THE_CHECK, false, null);
+        return new Finding(
+                verdict,
+                cause,
+                List.copyOf(evidence),
+                Key.NONE,
+                Grounds.OF_THE_CHECK,
+                false,
+                false,
+                Reproduction.NOT_TRIED);
     }
 
     public static Finding fail(String cause, List<Evidence> evidence) {
@@ -41,32 +47,52 @@ public record Finding(
         return of(Verdict.ERROR, cause, evidence);
     }
 
-    public Finding telling(String story) {
-        return new Finding(verdict, cause, evidence, story, symptomOf, grounds, advice, subject);
+    public Symptom symptom() {
+        return key.symptom();
     }
 
-    public Finding asSymptomOf(String symptomOf) {
-        return new Finding(verdict, cause, evidence, story, symptomOf, grounds, advice, subject);
+    public Finding showing(Symptom symptom) {
+        return showing(symptom, "");
+    }
+
+    public Finding showing(Symptom symptom, String detail) {
+        return with(new Key(symptom, detail, key.place(), key.item()));
+    }
+
+    public Finding at(String place) {
+        return with(new Key(key.symptom(), key.detail(), place, key.item()));
+    }
+
+    public Finding about(@Nullable String item) {
+        return with(new Key(key.symptom(), key.detail(), key.place(), item));
+    }
+
+    private Finding with(Key other) {
+        return new Finding(verdict, cause, evidence, other, grounds, advice, inferred, reproduction);
     }
 
     public Finding breaking(String... keys) {
         return on(new Grounds.Broken(Stream.of(keys).map(Requirements::get).toList()));
     }
 
-    public Finding on(Grounds grounds) {
-        return new Finding(verdict, cause, evidence, story, symptomOf, grounds, advice, subject);
+    public Finding on(Grounds other) {
+        return new Finding(verdict, cause, evidence, key, other, advice, inferred, reproduction);
     }
 
-    public Finding about(@Nullable String subject) {
-        return new Finding(verdict, cause, evidence, story, symptomOf, grounds, advice, subject);
+    public Finding withCause(String other) {
+        return new Finding(verdict, other, evidence, key, grounds, advice, inferred, reproduction);
     }
 
-    public Finding withCause(String cause) {
-        return new Finding(verdict, cause, evidence, story, symptomOf, grounds, advice, subject);
+    public Finding withEvidence(List<Evidence> other) {
+        return new Finding(verdict, cause, List.copyOf(other), key, grounds, advice, inferred, reproduction);
     }
 
-    public Finding withEvidence(List<Evidence> evidence) {
-        return new Finding(verdict, cause, List.copyOf(evidence), story, symptomOf, grounds, advice, subject);
+    public Finding reproducedBy(Reproduction other) {
+        return new Finding(verdict, cause, evidence, key, grounds, advice, inferred, other);
+    }
+
+    public Finding asInferred() {
+        return new Finding(verdict, cause, evidence, key, grounds, advice, true, reproduction);
     }
 
     /** A failure that breaks these MUSTs. */
@@ -87,43 +113,37 @@ public record Finding(
         return as(Verdict.WARN, true);
     }
 
-    private Finding as(Verdict verdict, boolean advice) {
-        return new Finding(verdict, cause, evidence, story, symptomOf, grounds, advice, subject);
+    private Finding as(Verdict other, boolean isAdvice) {
+        return new Finding(other, cause, evidence, key, grounds, isAdvice, inferred, reproduction);
+    }
+
+    /** What its evidence shows the client to have sent. */
+    public Stream<Outgoing> sent() {
+        return evidence.stream().flatMap(line -> line.sent().stream());
     }
 
     /** Whether it is a failure that names this requirement. */
-    public boolean failsOn(String key) {
+    public boolean failsOn(String requirement) {
         return verdict == Verdict.FAIL
                 && grounds instanceof Grounds.Broken broken
-                && broken.requirements().contains(Requirements.get(key));
+                && broken.requirements().contains(Requirements.get(requirement));
     }
 
     /** Whether it is a failure in which the server lost a reply, hung or exited. */
     public boolean showsServiceLost() {
-        return failsOn("response.one-per-request") || grounds.equals(new Grounds.Ruled(Ruling.EXIT_ON_VALID_INPUT));
+        return failsOn("response.one-per-request")
+                || (verdict == Verdict.FAIL && symptom().isLoss());
     }
 
     public int gravity() {
+        return gravity(verdict, advice);
+    }
+
+    public static int gravity(Verdict verdict, boolean advice) {
         return switch (verdict) {
             case ERROR -> 3;
             case FAIL -> 2;
             default -> advice ? 0 : 1;
         };
-    }
-
-    /** Whether someone who has read this finding learns nothing new from the other. */
-    public boolean alreadyTells(Finding other) {
-        boolean sameStory = !story.isEmpty() && (other.story + "/").startsWith(story + "/");
-        // A warning comes of odd input, which is cause enough, so it shows no wider fault.
-        boolean sameFault = verdict != Verdict.WARN && !symptomOf.isEmpty() && symptomOf.equals(other.symptomOf);
-        return gravity() >= other.gravity() && (sameStory || sameFault);
-    }
-
-    /** Whether this is the wider fault that the other is a symptom of. */
-    public boolean explains(Finding other) {
-        return !story.isEmpty()
-                && story.equals(other.symptomOf)
-                && !story.equals(other.story)
-                && gravity() >= other.gravity();
     }
 }

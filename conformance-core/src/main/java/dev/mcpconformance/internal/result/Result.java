@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param level MUST or SHOULD if that is what was broken, and otherwise empty
  * @param text the cause of a fault, the reason for a skip, or a note on a pass
  * @param reason only a skip has one
- * @param advice whether it is a warning that no correct client in use suffers from
+ * @param subject the tool, prompt, resource or method that it is about
  */
 public record Result(
         CheckInfo check,
@@ -31,7 +32,7 @@ public record Result(
         String rerun,
         Duration time,
         Optional<Skip.Reason> reason,
-        boolean advice,
+        Fault fault,
         Reach reach) {
 
     /** A problem with the run's own files, which no requirement covers and no rerun repeats. */
@@ -56,7 +57,7 @@ public record Result(
                 "",
                 Duration.ZERO,
                 Optional.empty(),
-                false,
+                Fault.NONE,
                 Reach.PARTIAL);
     }
 
@@ -84,7 +85,34 @@ public record Result(
                 rerun,
                 time,
                 reason,
-                advice,
+                fault,
+                reach);
+    }
+
+    /** The same for several subjects, which a line of evidence lists. */
+    public Result standingFor(Evidence subjects, List<Requirement> broken) {
+        List<Evidence> more =
+                Stream.concat(evidence.stream(), Stream.of(subjects)).toList();
+        return new Result(
+                check, revision, transport, verdict, level, null, broken, text, more, rerun, time, reason, fault,
+                reach);
+    }
+
+    public Result asSkip(Skip skip) {
+        return new Result(
+                check,
+                revision,
+                transport,
+                Verdict.SKIP,
+                "",
+                null,
+                check.requirementsIn(revision),
+                skip.text(),
+                List.of(),
+                "",
+                time,
+                Optional.of(skip.reason()),
+                Fault.NONE,
                 reach);
     }
 

@@ -30,6 +30,12 @@ public record Skip(Reason reason, String text) {
         return new Skip(Reason.NOT_APPLICABLE, text);
     }
 
+    public static Skip sameFaultAs(CheckInfo reporter) {
+        return new Skip(
+                Reason.SAME_FAULT,
+                "It met what " + reporter.id() + " reports. Fix that, and this check will be judged.");
+    }
+
     public static Skip blocked(String text) {
         return new Skip(Reason.BLOCKED, text);
     }

@@ -2,6 +2,8 @@ package dev.mcpconformance.internal.result;
 
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.spec.Requirement;
+import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.Label;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -15,9 +17,22 @@ import org.jspecify.annotations.Nullable;
 
 /** What one check or rule has seen so far. It stays small however often a fault repeats. */
 public final class Tally {
-    private static final int MOST_KINDS = 500;
+    private static final int MOST_KINDS = 2000;
+    private static final int FEW_PLACES = 3;
 
-    private record Kind(int gravity, String story, @Nullable String subject) {}
+    /** The same symptom after the input of two checks may be two faults. */
+    private record Kind(int gravity, Key key, String sender) {
+        static Kind of(Finding finding) {
+            String sender = finding.sent()
+                    .filter(sent -> finding.symptom().isOfPairing()
+                            && !finding.symptom().isExtraReply())
+                    .flatMap(sent -> sent instanceof Frame frame ? frame.label().stream() : Stream.empty())
+                    .findFirst()
+                    .map(Label::check)
+                    .orElse("");
+            return new Kind(finding.gravity(), finding.key(), sender);
+        }
+    }
 
     /** The first finding of a kind, and how many there were. */
     public record Sighting(Finding finding, int count) {}
@@ -25,7 +40,10 @@ public final class Tally {
     private final Map<Kind, Sighting> sightings = new LinkedHashMap<>();
     private final Set<String> notes = new LinkedHashSet<>();
     private final Set<String> judgedRequirements = new HashSet<>();
+    private final Set<String> judgedPlaces = new HashSet<>();
+    private long count;
     private boolean judged;
+    private boolean metAFault;
     private @Nullable Skip skip;
     private Duration time = Duration.ZERO;
 
@@ -39,16 +57,20 @@ public final class Tally {
         judgedRequirements.add(requirement);
     }
 
+    public void lookedAt(String place) {
+        if (!place.isEmpty() && judgedPlaces.size() < MOST_KINDS) {
+            judgedPlaces.add(place);
+        }
+    }
+
     public void add(Finding finding) {
         add(new Sighting(finding, 1));
     }
 
-    private void add(Sighting sighting) {
+    public void add(Sighting sighting) {
         judged = true;
-        Kind kind = new Kind(
-                sighting.finding().gravity(),
-                sighting.finding().story(),
-                sighting.finding().subject());
+        count += sighting.count();
+        Kind kind = Kind.of(sighting.finding());
         if (sightings.size() < MOST_KINDS || sightings.containsKey(kind)) {
             sightings.merge(
                     kind, sighting, (first, next) -> new Sighting(first.finding(), first.count() + next.count()));
@@ -57,8 +79,13 @@ public final class Tally {
 
     public void addAll(Tally other) {
         other.sightings.values().forEach(this::add);
+        addAllButFindings(other);
+    }
+
+    public void addAllButFindings(Tally other) {
         judged |= other.judged;
         judgedRequirements.addAll(other.judgedRequirements);
+        other.judgedPlaces.forEach(this::lookedAt);
         notes.addAll(other.notes);
         other.skip().ifPresent(this::skipped);
     }
@@ -74,16 +101,31 @@ public final class Tally {
         }
     }
 
+    /** It saw what that check reports, and so has not passed. */
+    public void metFaultOf(CheckInfo reporter) {
+        if (!metAFault) {
+            metAFault = true;
+            skip = Skip.sameFaultAs(reporter);
+        }
+    }
+
     public void spent(Duration more) {
         time = time.plus(more);
     }
 
-    public List<Sighting> sightings() {
-        return Subjects.fold(sightingsOfEachSubject());
+    /** How many findings there have been. */
+    public long count() {
+        return count;
     }
 
-    public List<Sighting> sightingsOfEachSubject() {
+    public List<Sighting> sightings() {
         return List.copyOf(sightings.values());
+    }
+
+    /** Whether a fault that shows in these places is confined to them, and is not one of every method. */
+    public boolean isConfinedTo(Set<String> places) {
+        return !places.containsAll(judgedPlaces)
+                && (places.size() <= FEW_PLACES || 2 * places.size() <= judgedPlaces.size());
     }
 
     public Stream<Finding> findings() {
@@ -94,8 +136,9 @@ public final class Tally {
         return findings().anyMatch(finding -> finding.verdict() != Verdict.WARN);
     }
 
+    /** Whether it passes, if it has no finding. */
     public boolean hasJudged() {
-        return judged;
+        return judged && !metAFault;
     }
 
     public boolean hasJudged(Requirement requirement) {

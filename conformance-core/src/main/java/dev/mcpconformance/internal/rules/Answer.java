@@ -23,6 +23,7 @@ import java.util.stream.StreamSupport;
  */
 record Answer(
         Exchange request,
+        String place,
         Message reply,
         Revision revision,
         boolean alone,

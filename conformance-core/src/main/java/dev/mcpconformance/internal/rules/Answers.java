@@ -1,5 +1,6 @@
 package dev.mcpconformance.internal.rules;
 
+import dev.mcpconformance.internal.diagnosis.Places;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Fate;
 import dev.mcpconformance.internal.ledger.IdChange;
@@ -9,6 +10,7 @@ import dev.mcpconformance.internal.shape.Shapes;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.MetaKey;
 import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.wire.Intent;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.ArrayDeque;
 import java.util.Collections;
@@ -36,7 +38,7 @@ final class Answers implements Observer {
             "tasks",
             "tasks");
 
-    private final Terms terms;
+    private final Negotiated negotiated;
     private final KnownTools tools = new KnownTools();
     private final Deque<Exchange> pending = new ArrayDeque<>();
     private final Set<Exchange> overlapping = new HashSet<>();
@@ -46,8 +48,8 @@ final class Answers implements Observer {
     private @Nullable Message inspected;
     private Inspection inspection = Inspection.none();
 
-    Answers(Terms terms) {
-        this.terms = terms;
+    Answers(Negotiated negotiated) {
+        this.negotiated = negotiated;
     }
 
     @Override
@@ -77,12 +79,12 @@ final class Answers implements Observer {
     public void settled(Exchange exchange) {
         mixesIdsUp |= exchange.fate() instanceof Fate.IdChanged changed
                 && (changed.change().isMixUp() || changed.change() == IdChange.MISROUTED);
-        boolean unrivalled = !overlapping.remove(exchange) && exchange.replies().size() == 1;
+        boolean unrivalled = !overlapping.remove(exchange) && hasOneAnswer(exchange);
         boolean alone = unrivalled && !mixesIdsUp;
         if (pending.peekFirst() == exchange) {
             pending.removeFirst();
         }
-        Revision revision = terms.revision().orElse(null);
+        Revision revision = negotiated.revision().orElse(null);
         settled = revision == null || !isInOrder(exchange, revision)
                 ? Optional.empty()
                 : exchange.reply()
@@ -92,6 +94,13 @@ final class Answers implements Observer {
         settled.filter(answer -> answer.reply().isSuccess() && usedSubjects.size() < MOST_SUBJECTS)
                 .flatMap(Answer::subject)
                 .ifPresent(usedSubjects::add);
+    }
+
+    /** A reply that is sent twice leaves no doubt of what the answer is. */
+    private static boolean hasOneAnswer(Exchange exchange) {
+        List<Message> replies = exchange.replies();
+        return replies.size() == 1
+                || replies.stream().map(Message::json).distinct().count() == 1;
     }
 
     Set<String> usedSubjects() {
@@ -114,7 +123,8 @@ final class Answers implements Observer {
             inspected = notification;
             boolean hasSoundEnvelope =
                     notification.params().isObject() || notification.params().isMissingNode();
-            inspection = terms.revision()
+            inspection = negotiated
+                    .revision()
                     .filter(revision -> hasSoundEnvelope)
                     .map(revision -> Shapes.of(revision).inspectNotification(notification.json()))
                     .orElse(Inspection.none());
@@ -122,14 +132,16 @@ final class Answers implements Observer {
         return inspection;
     }
 
-    /** A server may answer a request of the other era, or one for what it never declared, in any form. */
+    /** A server may answer in any form a request of the other era, one with a used id, or one for what it never declared. */
     private boolean isInOrder(Exchange request, Revision revision) {
         boolean isStateless = request.params().path("_meta").has(MetaKey.PROTOCOL_VERSION);
         String capability = CAPABILITIES.get(
                 request.method().substring(0, Math.max(0, request.method().indexOf('/'))));
         return request.kind() == Exchange.Kind.REQUEST
+                && request.intent() != Intent.SHORTCUT
                 && isStateless == (revision.era() == Era.STATELESS)
-                && terms.serverCapabilities()
+                && negotiated
+                        .serverCapabilities()
                         .filter(declared -> capability == null || declared.hasNonNull(capability))
                         .isPresent();
     }
@@ -137,11 +149,13 @@ final class Answers implements Observer {
     private Answer answer(Exchange request, Message reply, Revision revision, boolean alone) {
         Shapes shapes = Shapes.of(revision);
         if (reply.isError() || !reply.result().isObject()) {
-            return new Answer(request, reply, revision, alone, shapes.inspectError(reply.json()), List.of());
+            return new Answer(
+                    request, Places.of(request), reply, revision, alone, shapes.inspectError(reply.json()), List.of());
         }
         boolean becameTask = request.params().has("task") && reply.result().has("task");
         return new Answer(
                 request,
+                Places.of(request),
                 reply,
                 revision,
                 alone,

@@ -10,12 +10,12 @@ final class CapabilityRules {
             List.of(rule("logging.capability", "A server that sends log messages declares logging")
                     .verifies("logging.capability")
                     .whenUnseen("The server sent no log message.")
-                    .onMessages(message -> message.method().equals("notifications/message"), (message, bench) -> {
-                        if (bench.terms()
+                    .onMessages(message -> message.method().equals("notifications/message"), (message, context) -> {
+                        if (context.negotiated()
                                 .serverCapabilities()
                                 .filter(declared -> !declared.has("logging"))
                                 .isPresent()) {
-                            bench.fail(
+                            context.fail(
                                     message,
                                     "The server sent a log message, and its capabilities have no \"logging\". Declare it, or log to stderr.");
                         }

@@ -35,7 +35,7 @@ public final class ClientRules {
             rule("id.client-invalid", "The client's request ids are strings or integers, never null")
                     .detail("JSON-RPC allows null and fractions, and MCP does not.")
                     .whenUnseen("The client sent no request.")
-                    .observes(bench -> onSent(exchange -> judgeId(exchange, bench))),
+                    .observes(context -> onSent(exchange -> judgeId(exchange, context))),
             rule("id.client-echo", "The client answers the server's requests with their ids")
                     .detail("A server that waits for such an answer cannot finish the client's own call.")
                     .whenUnseen("The client answered no request of the server.")
@@ -43,7 +43,7 @@ public final class ClientRules {
             rule("message.client-valid", "The client sends JSON-RPC messages, framed as the transport asks")
                     .detail("Names a Content-Length header, a missing newline, and a line that is no message.")
                     .whenUnseen("The client sent nothing.")
-                    .observes(bench -> onSent(exchange -> judgeMessage(exchange, bench))));
+                    .observes(context -> onSent(exchange -> judgeMessage(exchange, context))));
 
     private ClientRules() {}
 
@@ -56,8 +56,8 @@ public final class ClientRules {
         };
     }
 
-    private static void blame(Bench bench, String cause, List<Evidence> evidence) {
-        bench.report(Finding.warn(BLAME + cause, evidence));
+    private static void blame(RuleContext context, String cause, List<Evidence> evidence) {
+        context.report(Finding.warn(BLAME + cause, evidence));
     }
 
     private static boolean hasInvalidId(Exchange exchange) {
@@ -66,25 +66,25 @@ public final class ClientRules {
                 && !exchange.id().equals(Id.ABSENT);
     }
 
-    private static void judgeId(Exchange exchange, Bench bench) {
+    private static void judgeId(Exchange exchange, RuleContext context) {
         if (exchange.kind() == Exchange.Kind.REQUEST) {
-            bench.judged();
+            context.judged();
         } else if (hasInvalidId(exchange)) {
             blame(
-                    bench,
+                    context,
                     "The id of its request is " + exchange.id().describe()
                             + ". A request needs a string or an integer, and a notification has no id at all.",
                     List.of(Exhibits.sent(exchange.sent())));
         }
     }
 
-    private static void judgeMessage(Exchange exchange, Bench bench) {
-        bench.judged();
-        flawOf(exchange, bench.terms())
-                .ifPresent(cause -> blame(bench, cause, List.of(Exhibits.sent(exchange.sent()))));
+    private static void judgeMessage(Exchange exchange, RuleContext context) {
+        context.judged();
+        flawOf(exchange, context.negotiated())
+                .ifPresent(cause -> blame(context, cause, List.of(Exhibits.sent(exchange.sent()))));
     }
 
-    private static Optional<String> flawOf(Exchange exchange, Terms terms) {
+    private static Optional<String> flawOf(Exchange exchange, Negotiated negotiated) {
         Frame frame = exchange.sent();
         if (frame.has(Flaw.CONTENT_LENGTH)) {
             return Optional.of(
@@ -96,7 +96,7 @@ public final class ClientRules {
         if (frame.has(Flaw.UNTERMINATED) && frame.isJson()) {
             return Optional.of("No newline follows its message, so a server never sees where it ends.");
         }
-        boolean legalBatch = frame.json().isArray() && terms.revision().equals(Optional.of(Revision.V2025_03_26));
+        boolean legalBatch = frame.json().isArray() && negotiated.revision().equals(Optional.of(Revision.V2025_03_26));
         boolean invalid = exchange.kind() == Exchange.Kind.INVALID
                 && !legalBatch
                 && !hasInvalidId(exchange)
@@ -107,11 +107,11 @@ public final class ClientRules {
     }
 
     private static final class FreshIds implements Observer {
-        private final Bench bench;
+        private final RuleContext context;
         private final Set<Id> used = new LinkedHashSet<>();
 
-        FreshIds(Bench bench) {
-            this.bench = bench;
+        FreshIds(RuleContext context) {
+            this.context = context;
         }
 
         @Override
@@ -119,8 +119,8 @@ public final class ClientRules {
             if (request.kind() != Exchange.Kind.REQUEST) {
                 return;
             }
-            bench.judged();
-            boolean inSession = bench.terms()
+            context.judged();
+            boolean inSession = context.negotiated()
                     .revision()
                     .filter(revision -> revision.era() == Era.HANDSHAKE)
                     .isPresent();
@@ -131,7 +131,7 @@ public final class ClientRules {
             boolean usedBefore = !used.add(request.id());
             if (request.sharesItsId() || (usedBefore && inSession)) {
                 blame(
-                        bench,
+                        context,
                         "It used " + request.id().describe() + " as an id again"
                                 + (request.sharesItsId()
                                         ? " while that request was open, so the replies cannot be told apart."
@@ -146,28 +146,30 @@ public final class ClientRules {
     }
 
     private static final class EchoedIds implements Observer {
-        private final Bench bench;
+        private final RuleContext context;
         private @Nullable Message unanswered;
 
-        EchoedIds(Bench bench) {
-            this.bench = bench;
+        EchoedIds(RuleContext context) {
+            this.context = context;
         }
 
         @Override
         public void received(Frame frame) {
-            frame.messages().stream().filter(Message::isRequest).forEach(request -> unanswered = request);
+            for (Message message : frame.messages()) {
+                unanswered = message.isRequest() ? message : unanswered;
+            }
         }
 
         @Override
         public void sent(Exchange answer) {
             Message request = unanswered;
             if (answer.kind() == Exchange.Kind.RESPONSE) {
-                bench.judged();
+                context.judged();
                 unanswered = request != null && request.id().equals(answer.id()) ? null : request;
             } else if (answer.kind() == Exchange.Kind.STRAY_RESPONSE && !isRefusal(answer)) {
                 Evidence sent = Exhibits.sent(answer.sent());
                 blame(
-                        bench,
+                        context,
                         "The id of its answer is " + answer.id().describe()
                                 + ", and no open request of the server has that id. Copy the request's id, with its type, and answer once.",
                         request == null ? List.of(sent) : List.of(Exhibits.received(request.frame()), sent));

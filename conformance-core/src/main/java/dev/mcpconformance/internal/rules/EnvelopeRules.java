@@ -22,13 +22,14 @@ final class EnvelopeRules {
     static final List<Rule> ALL = List.of(
             rule("message.jsonrpc-version", "Every message has \"jsonrpc\":\"2.0\"")
                     .verifies("message.jsonrpc-version")
-                    .onMessages(message -> true, (message, bench) -> {
+                    .onMessages(message -> true, (message, context) -> {
                         JsonNode version = message.json().path("jsonrpc");
                         if (!"2.0".equals(version.textValue())) {
-                            bench.report(Finding.fail(
+                            context.report(Finding.fail(
                                     "jsonrpc is " + Json.describe(version)
                                             + ". It must be exactly the string \"2.0\", on every message.",
-                                    Exhibits.join(bench.terms().exhibits(message), Effects.ofWrongVersion(message))));
+                                    Exhibits.join(
+                                            context.negotiated().exhibits(message), Effects.ofWrongVersion(message))));
                         }
                     }),
             rule("message.unique-members", "No member of the envelope appears twice")
@@ -44,10 +45,10 @@ final class EnvelopeRules {
                     .onMessages(message -> !message.isReply(), EnvelopeRules::judgeCall),
             rule("response.result-xor-error", "A reply has exactly one of result and error")
                     .verifies("response.result-xor-error")
-                    .onMessages(Message::isReply, (reply, bench) -> {
+                    .onMessages(Message::isReply, (reply, context) -> {
                         boolean hasResult = reply.json().has("result");
                         if (hasResult == reply.json().has("error")) {
-                            bench.fail(
+                            context.fail(
                                     reply,
                                     hasResult
                                             ? "The reply has both result and error. Leave the unused one out; null is not enough."
@@ -56,9 +57,9 @@ final class EnvelopeRules {
                     }),
             rule("response.result-object", "A result is a JSON object")
                     .verifies("response.result-object")
-                    .onMessages(reply -> reply.json().has("result") && !reply.isError(), (reply, bench) -> {
+                    .onMessages(reply -> reply.json().has("result") && !reply.isError(), (reply, context) -> {
                         if (!reply.result().isObject()) {
-                            bench.fail(
+                            context.fail(
                                     reply,
                                     "result is " + Json.describe(reply.result())
                                             + ". It must be an object, {} if it is empty.");
@@ -74,9 +75,9 @@ final class EnvelopeRules {
             rule("notification.no-id", "The server's notifications have no id")
                     .verifies("notification.no-id")
                     .whenNoToolShowsIt(NO_NOTIFICATION)
-                    .onMessages(Message::isNotification, (notification, bench) -> {
+                    .onMessages(Message::isNotification, (notification, context) -> {
                         if (notification.json().has("id")) {
-                            bench.fail(
+                            context.fail(
                                     notification,
                                     "This notification has an id ("
                                             + notification.id().describe()
@@ -87,9 +88,10 @@ final class EnvelopeRules {
                     .detail("Only 2025-03-26 has batches. An array in answer to a batch is judged with that batch.")
                     .verifies("batch.not-sent", "batch.not-sent-early")
                     .in(revision -> revision != Revision.V2025_03_26)
-                    .onMessages(message -> true, (message, bench) -> {
-                        if (message.frame().json().isArray() && !bench.terms().clientSentBatch()) {
-                            bench.fail(
+                    .onMessages(message -> true, (message, context) -> {
+                        if (message.frame().json().isArray()
+                                && !context.negotiated().clientSentBatch()) {
+                            context.fail(
                                     message,
                                     "The message is wrapped in an array, and this revision has no batches. Write each message on its own.");
                         }
@@ -97,7 +99,7 @@ final class EnvelopeRules {
 
     private EnvelopeRules() {}
 
-    private static void judgeRepeat(Message message, Bench bench) {
+    private static void judgeRepeat(Message message, RuleContext context) {
         message.frame().repeatedMember().ifPresent(repeat -> {
             Finding twice = Finding.warn(
                     "The member " + Json.quote(repeat.name()) + " appears twice"
@@ -105,32 +107,33 @@ final class EnvelopeRules {
                                     ? ", and clients differ in which value they keep."
                                     : ", which strict parsers refuse.")
                             + " Write it once.",
-                    bench.terms().exhibits(message));
+                    context.negotiated().exhibits(message));
             // One of the two values is wrong, and some clients read that one.
             String broken = repeat.differs() ? ONE_RIGHT_VALUE.get(repeat.name()) : null;
-            bench.report(broken == null ? twice : twice.asFailureOf(broken));
+            context.report(broken == null ? twice : twice.asFailureOf(broken));
         });
     }
 
-    private static void judgeCall(Message message, Bench bench) {
+    private static void judgeCall(Message message, RuleContext context) {
         JsonNode method = message.json().path("method");
         if (!method.isTextual()) {
-            bench.fail(message, "method is " + Json.describe(method) + ". It must be a string.");
+            context.fail(message, "method is " + Json.describe(method) + ". It must be a string.");
         } else if (message.json().has("params") && !message.params().isObject()) {
-            bench.fail(
+            context.fail(
                     message,
                     "params is " + Json.describe(message.params()) + ". Send an object, or leave the member out.");
         }
     }
 
-    private static void judgeError(Message reply, Bench bench) {
+    private static void judgeError(Message reply, RuleContext context) {
         JsonNode error = reply.error();
         if (!error.isObject()) {
-            bench.fail(reply, "error is " + Json.describe(error) + ". It must be an object with a code and a message.");
+            context.fail(
+                    reply, "error is " + Json.describe(error) + ". It must be an object with a code and a message.");
         } else if (!Json.isWhole(error.path("code"))) {
-            bench.fail(reply, "error.code is " + Json.describe(error.path("code")) + ". It must be an integer.");
+            context.fail(reply, "error.code is " + Json.describe(error.path("code")) + ". It must be an integer.");
         } else if (!error.path("message").isTextual()) {
-            bench.fail(reply, "error.message is " + Json.describe(error.path("message")) + ". It must be a string.");
+            context.fail(reply, "error.message is " + Json.describe(error.path("message")) + ". It must be a string.");
         }
     }
 }

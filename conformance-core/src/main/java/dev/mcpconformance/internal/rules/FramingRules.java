@@ -27,14 +27,14 @@ final class FramingRules {
                             "Names pretty-printing, Content-Length headers, a missing newline, and two messages on a line.")
                     .verifies("stdio.one-line")
                     .over(TransportKind.STDIO)
-                    .onFrames((frame, bench) -> wrongFraming(frame).ifPresent(cause -> bench.fail(frame, cause))),
+                    .onFrames((frame, context) -> wrongFraming(frame).ifPresent(cause -> context.fail(frame, cause))),
             rule("message.utf8", "Messages are valid UTF-8")
                     .verifies("message.utf8")
-                    .onFrames((frame, bench) -> {
+                    .onFrames((frame, context) -> {
                         if (frame.has(Flaw.INVALID_UTF8) && !frame.messages().isEmpty()) {
                             // 2024-11-05 does not name an encoding, though clients assume this one.
-                            boolean stated = !bench.terms().revision().equals(Optional.of(Revision.V2024_11_05));
-                            bench.report(Finding.of(
+                            boolean stated = !context.negotiated().revision().equals(Optional.of(Revision.V2024_11_05));
+                            context.report(Finding.of(
                                     stated ? Verdict.FAIL : Verdict.WARN,
                                     "The message has bytes that are not UTF-8, shown as \uFFFD. Encode output as UTF-8, whatever the system's default is.",
                                     List.of(Exhibits.received(frame))));
@@ -65,42 +65,57 @@ final class FramingRules {
     private static final class StdoutClean implements Observer {
         private static final String USE_STDERR = " Clients parse every line of stdout. Write logs to stderr.";
 
-        private final Bench bench;
+        private final RuleContext context;
         private boolean sawMessage;
 
-        StdoutClean(Bench bench) {
-            this.bench = bench;
+        StdoutClean(RuleContext context) {
+            this.context = context;
         }
 
         @Override
         public void received(Frame frame) {
-            bench.judged();
+            context.judging("message");
             if (frame.messages().isEmpty()) {
                 // A server that ends in mid-line is reported for ending, and one that the kit ended is not at fault.
                 boolean cutOff = frame.has(Flaw.UNTERMINATED) && frame.excerpt().startsWith("{") && !frame.isJson();
-                boolean emptyBatch = frame.json().isArray() && bench.terms().clientSentBatch();
+                boolean emptyBatch =
+                        frame.json().isArray() && context.negotiated().clientSentBatch();
                 if (!cutOff && !emptyBatch) {
-                    bench.fail(frame, name(frame));
+                    reportText(frame);
                 }
             } else if (frame.has(Flaw.BYTE_ORDER_MARK)) {
-                bench.fail(
+                report(
                         frame,
+                        "byte-order mark",
                         "The message starts with a byte-order mark, which JSON parsers refuse. Write UTF-8 without one.");
             }
             sawMessage |= !frame.messages().isEmpty();
         }
 
-        private String name(Frame frame) {
+        private void reportText(Frame frame) {
             if (frame.excerpt().isBlank()) {
-                return "A blank line is not a message, and clients that parse each line report an error. End a message with one newline.";
+                report(
+                        frame,
+                        "blank line",
+                        "A blank line is not a message, and clients that parse each line report an error. End a message with one newline.");
+            } else if (frame.brokenReply().isPresent()) {
+                report(
+                        frame,
+                        "broken JSON",
+                        "The line starts like a message and is not valid JSON. Let a JSON library write each message, whole, under one lock.");
+            } else if (sawMessage) {
+                report(frame, "log line", "A log line was written to stdout." + USE_STDERR);
+            } else {
+                report(
+                        frame,
+                        "banner",
+                        "A banner or log line was written to stdout before the first message." + USE_STDERR);
             }
-            if (frame.brokenReply().isPresent()) {
-                return "The line starts like a message and is not valid JSON. Let a JSON library write each message, whole, under one lock.";
-            }
-            return (sawMessage
-                            ? "A log line was written to stdout."
-                            : "A banner or log line was written to stdout before the first message.")
-                    + USE_STDERR;
+        }
+
+        private void report(Frame frame, String place, String cause) {
+            context.report(
+                    Finding.fail(cause, List.of(Exhibits.received(frame))).at(place));
         }
     }
 }

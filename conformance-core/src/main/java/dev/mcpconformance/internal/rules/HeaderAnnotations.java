@@ -18,16 +18,15 @@ final class HeaderAnnotations {
 
     private HeaderAnnotations() {}
 
-    static void judge(ToolRules.Listed tool, Bench bench) {
+    static void judge(ToolRules.Listed tool, RuleContext context) {
         Set<String> names = new HashSet<>();
         Subschema.walk(tool.json().path("inputSchema"), part -> {
             JsonNode header = part.schema().path("x-mcp-header");
             if (header.isMissingNode()) {
                 return;
             }
-            BiConsumer<String, String> fail = (requirement, problem) -> bench.report(tool.finding(
+            BiConsumer<String, String> fail = (requirement, problem) -> context.report(tool.finding(
                             Verdict.FAIL,
-                            requirement,
                             "The x-mcp-header at /inputSchema" + part.pointer() + " " + problem
                                     + " HTTP clients must drop this tool.")
                     .breaking(requirement));

@@ -13,6 +13,7 @@ import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.result.Symptom;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.ErrorCode;
 import dev.mcpconformance.internal.wire.Excerpts;
@@ -41,15 +42,15 @@ final class HttpRules {
                     .over(HTTP)
                     .fedBy("notification.")
                     .whenUnseen("No notification was sent.")
-                    .observes(bench -> new Acceptance(bench, Set.of(Exchange.Kind.NOTIFICATION), "notification")),
+                    .observes(context -> new Acceptance(context, Set.of(Exchange.Kind.NOTIFICATION), "notification")),
             rule("http.response-202", "A response from the client gets status 202 and no body, or an error status")
                     .verifies("http.response-202")
                     .over(HTTP)
                     .in(revision -> revision.era() == Era.HANDSHAKE)
                     .fedBy("response.")
                     .whenUnseen("No response was sent.")
-                    .observes(bench -> new Acceptance(
-                            bench, Set.of(Exchange.Kind.RESPONSE, Exchange.Kind.STRAY_RESPONSE), "response")),
+                    .observes(context -> new Acceptance(
+                            context, Set.of(Exchange.Kind.RESPONSE, Exchange.Kind.STRAY_RESPONSE), "response")),
             rule("http.content-type", "A reply is labelled as the JSON or the event stream that it is")
                     .verifies("http.request-content-type")
                     .over(HTTP)
@@ -81,11 +82,11 @@ final class HttpRules {
                     .onHttp(
                             http -> http.header(Headers.SESSION_ID).isPresent()
                                     && !http.request().headers().has(Headers.SESSION_ID),
-                            (http, bench) -> {
+                            (http, context) -> {
                                 if (!http.header(Headers.SESSION_ID)
                                         .orElseThrow()
                                         .matches("[!-~]+")) {
-                                    bench.report(Finding.fail(
+                                    context.report(Finding.fail(
                                             "The session id is empty, or has a character outside 0x21 to 0x7E, which a client cannot be sure to send back. Use a UUID.",
                                             Exhibits.of(http)));
                                 }
@@ -98,13 +99,13 @@ final class HttpRules {
             rule("sse.two-endpoints", "On HTTP+SSE, replies come on the stream")
                     .verifies("sse.two-endpoints")
                     .over(SSE)
-                    .onMessages(Message::isReply, (reply, bench) -> {
+                    .onMessages(Message::isReply, (reply, context) -> {
                         if (reply.frame()
                                 .carrier()
                                 .filter(post ->
                                         post.isSuccess() && post.request().purpose() == Purpose.LEGACY_MESSAGE)
                                 .isPresent()) {
-                            bench.report(Finding.fail(
+                            context.report(Finding.fail(
                                     "The reply came in the response to the POST, which clients of HTTP+SSE do not read. Send it as a message event on the stream.",
                                     Exhibits.carried(reply.frame())));
                         }
@@ -121,7 +122,7 @@ final class HttpRules {
                 .isPresent();
     }
 
-    private static void judgeContentType(Message message, Bench bench) {
+    private static void judgeContentType(Message message, RuleContext context) {
         String type = message.frame().carrier().orElseThrow().mediaType();
         String cause;
         if (!type.equals(HttpResponse.JSON) && !type.equals(HttpResponse.EVENT_STREAM)) {
@@ -136,10 +137,10 @@ final class HttpRules {
         } else {
             return;
         }
-        bench.report(Finding.fail(cause, Exhibits.carried(message.frame())).breaking("http.request-content-type"));
+        context.report(Finding.fail(cause, Exhibits.carried(message.frame())).breaking("http.request-content-type"));
     }
 
-    private static void judgeStatus(Message reply, Bench bench) {
+    private static void judgeStatus(Message reply, RuleContext context) {
         HttpResponse response = reply.frame().carrier().orElseThrow();
         JsonNode request = response.request().json();
         int code = reply.error().path("code").asInt();
@@ -151,13 +152,13 @@ final class HttpRules {
                 && request.path("params").isObject();
         int due = lacksMethod ? 404 : 400;
         String requirement = STATUS_400.getOrDefault(code, "http.unknown-method-404");
-        bench.tally().judged(requirement);
+        context.tally().judged(requirement);
         if (isValid && (lacksMethod || STATUS_400.containsKey(code)) && response.status() != due) {
-            bench.report(Finding.fail(
+            context.report(Finding.fail(
                             "Error " + code + " came with status " + response.status() + ". It must come with " + due
                                     + ", so that clients and gateways can tell it from the status.",
                             Exhibits.carried(reply.frame()))
-                    .telling("http/error-status/" + code)
+                    .at("error " + code)
                     .breaking(requirement));
         }
     }
@@ -186,13 +187,13 @@ final class HttpRules {
     private static final class Acceptance implements Observer {
         private static final Duration SURELY_LOST = Duration.ofSeconds(4);
 
-        private final Bench bench;
+        private final RuleContext context;
         private final Set<Exchange.Kind> kinds;
         private final String what;
         private final Neglect neglect = new Neglect();
 
-        Acceptance(Bench bench, Set<Exchange.Kind> kinds, String what) {
-            this.bench = bench;
+        Acceptance(RuleContext context, Set<Exchange.Kind> kinds, String what) {
+            this.context = context;
             this.kinds = kinds;
             this.what = what;
         }
@@ -207,19 +208,20 @@ final class HttpRules {
                 return;
             }
             if (neglect.befell(http)) {
-                bench.report(Finding.of(
-                        sent.method().equals("notifications/initialized")
-                                        && http.duration().compareTo(SURELY_LOST) > 0
-                                ? Verdict.FAIL
-                                : Verdict.WARN,
-                        "The POST of a " + what + " had no response after " + Durations.format(http.duration())
-                                + ", while later requests were served. Clients wait for it: answer 202 at once.",
-                        Exhibits.of(http)));
+                context.report(Finding.of(
+                                sent.method().equals("notifications/initialized")
+                                                && http.duration().compareTo(SURELY_LOST) > 0
+                                        ? Verdict.FAIL
+                                        : Verdict.WARN,
+                                "The POST of a " + what + " had no response after " + Durations.format(http.duration())
+                                        + ", while later requests were served. Clients wait for it: answer 202 at once.",
+                                Exhibits.of(http))
+                        .showing(Symptom.STREAM_HELD));
             } else if (http.status() != 0) {
-                bench.judged();
+                context.judged();
                 // A reply in the body is another rule's to report.
                 if (!sent.isAnswered()) {
-                    HttpFaults.notAccepted(http, "A " + what).ifPresent(bench::report);
+                    HttpFaults.notAccepted(http, "A " + what).ifPresent(context::report);
                 }
             }
         }
@@ -229,13 +231,13 @@ final class HttpRules {
         /** Answers that are about this GET's credentials, rate or rival, and not about whether the server offers a stream. */
         private static final Set<Integer> BESIDE_THE_POINT = Set.of(401, 409, 429);
 
-        private final Bench bench;
+        private final RuleContext context;
         private final Neglect neglect = new Neglect();
         private @Nullable Finding fault;
         private boolean sessionEnded;
 
-        GetStream(Bench bench) {
-            this.bench = bench;
+        GetStream(RuleContext context) {
+            this.context = context;
         }
 
         @Override
@@ -254,7 +256,7 @@ final class HttpRules {
             if (neglect.befell(http)) {
                 fault = HttpFaults.heldGet(http);
             } else if (http.isEventStream() || http.status() == 405) {
-                bench.judged();
+                context.judged();
             } else if (http.status() != 0 && fault == null) {
                 String effect = http.isSuccess()
                         ? ", so clients take it for a stream that broke, and reconnect without end"
@@ -270,18 +272,18 @@ final class HttpRules {
         @Override
         public void closed() {
             if (fault != null && !sessionEnded) {
-                bench.report(fault);
+                context.report(fault);
             }
         }
     }
 
     private static final class EndpointEvent implements Observer {
-        private final Bench bench;
+        private final RuleContext context;
         private boolean named;
         private boolean unnamed;
 
-        EndpointEvent(Bench bench) {
-            this.bench = bench;
+        EndpointEvent(RuleContext context) {
+            this.context = context;
         }
 
         @Override
@@ -295,13 +297,13 @@ final class HttpRules {
             if (!http.is(Purpose.LEGACY_STREAM) || !(named || unnamed) || !http.isSuccess()) {
                 return;
             }
-            bench.judged();
+            context.judged();
             if (!named) {
-                bench.report(Finding.fail(
+                context.report(Finding.fail(
                         "The address to POST to came in an event that is not named endpoint, so clients wait for it for ever. Put the line \"event: endpoint\" before it.",
                         Exhibits.of(http)));
             } else if (!http.isEventStream()) {
-                bench.report(Finding.fail(
+                context.report(Finding.fail(
                         "The stream is not labelled text/event-stream, so clients refuse it.", Exhibits.of(http)));
             }
         }

@@ -5,20 +5,22 @@ import static dev.mcpconformance.internal.rules.Rule.rule;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
+import dev.mcpconformance.internal.diagnosis.Places;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.result.Symptom;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Id;
 import dev.mcpconformance.internal.wire.Json;
 import dev.mcpconformance.internal.wire.Message;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** What the server sends of its own accord. */
 final class InitiativeRules {
@@ -41,19 +43,19 @@ final class InitiativeRules {
     static final List<Rule> ALL = List.of(
             rule("message.no-server-requests", "The server sends no request of its own")
                     .enforces("message.no-server-requests", "mrtr.only-route")
-                    .onMessages(message -> true, (message, bench) -> {
+                    .onMessages(message -> true, (message, context) -> {
                         if (message.isRequest()
-                                && bench.terms().serverCapabilities().isPresent()) {
-                            bench.fail(
+                                && context.negotiated().serverCapabilities().isPresent()) {
+                            context.fail(
                                     message,
                                     "This revision has no requests from the server. Ask for input in a result whose resultType is \"input_required\".");
                         }
                     }),
             rule("message.rpc-prefix", "No method of the server starts with rpc.")
                     .enforces("message.rpc-prefix")
-                    .onMessages(message -> !message.isReply(), (message, bench) -> {
+                    .onMessages(message -> !message.isReply(), (message, context) -> {
                         if (message.method().startsWith("rpc.")) {
-                            bench.fail(
+                            context.fail(
                                     message,
                                     "JSON-RPC reserves the methods that start with \"rpc.\". Choose another name.");
                         }
@@ -68,10 +70,10 @@ final class InitiativeRules {
                     .onMessages(
                             message -> message.isRequest()
                                     && message.params().path("_meta").has("progressToken"),
-                            (request, bench) -> {
+                            (request, context) -> {
                                 JsonNode token = request.params().path("_meta").path("progressToken");
                                 if (!token.isTextual() && !Json.isWhole(token)) {
-                                    bench.fail(
+                                    context.fail(
                                             request,
                                             "The progressToken is " + Json.describe(token)
                                                     + ". It must be a string or an integer.");
@@ -84,16 +86,16 @@ final class InitiativeRules {
             rule("version.respect", "The server uses no method of a later revision")
                     .detail("Content of a later revision is reported by content.kinds.")
                     .enforces("version.respect", "version.respect-should")
-                    .onMessages(message -> true, (message, bench) -> {
+                    .onMessages(message -> true, (message, context) -> {
                         Revision first = INTRODUCED.get(message.method());
                         if (first != null
-                                && bench.terms()
+                                && context.negotiated()
                                         .revision()
                                         .filter(agreed -> agreed.isBefore(first))
                                         .isPresent()) {
-                            bench.report(broken(
+                            context.report(broken(
                                     message,
-                                    bench,
+                                    context,
                                     message.method() + " came with " + first
                                             + ", and an older revision was agreed. Keep to that one."));
                         }
@@ -106,12 +108,12 @@ final class InitiativeRules {
             rule("capability.declared-only", "A result asks only for input that the client declared it can give")
                     .enforces("capability.declared-only", "mrtr.declared-capabilities")
                     .whenUnseen("No result asked for input.")
-                    .onAnswers(answer -> answer.resultType().equals("input_required"), (answer, bench) -> {
+                    .onAnswers(answer -> answer.resultType().equals("input_required"), (answer, context) -> {
                         for (JsonNode asked : answer.result().path("inputRequests")) {
                             String needed =
                                     CLIENT_CAPABILITIES.get(asked.path("method").asText());
                             if (needed != null && !answer.clientCapabilities().has(needed)) {
-                                bench.report(
+                                context.report(
                                         answer.fail(
                                                 "The result asks for " + needed
                                                         + ", which this request did not declare. Do without it, or answer with error -32021."));
@@ -125,55 +127,66 @@ final class InitiativeRules {
 
     private InitiativeRules() {}
 
-    private static void judgeCapabilities(Message message, Bench bench) {
+    private static void judgeCapabilities(Message message, RuleContext context) {
         String needed = CLIENT_CAPABILITIES.get(message.method());
         String flag = SERVER_FLAGS.get(message.method());
-        Terms terms = bench.terms();
+        Negotiated negotiated = context.negotiated();
         if (needed != null
-                && terms.clientCapabilities()
+                && negotiated
+                        .clientCapabilities()
                         .filter(declared -> !declared.has(needed))
                         .isPresent()) {
-            bench.report(broken(
+            context.report(broken(
                     message,
-                    bench,
+                    context,
                     "The server sent " + message.method() + " to a client that did not declare " + needed
                             + ". Look at the client's capabilities first."));
         } else if (flag != null
-                && terms.serverCapabilities()
+                && negotiated
+                        .serverCapabilities()
                         .filter(declared -> !declared.at(flag).asBoolean())
                         .isPresent()) {
-            bench.report(broken(
+            context.report(broken(
                     message,
-                    bench,
+                    context,
                     "The server sent " + message.method() + " without declaring capabilities" + flag.replace('/', '.')
                             + ". Declare it as true."));
         }
     }
 
     /** Keeping to what was negotiated became a MUST in 2025-06-18. */
-    private static Finding broken(Message message, Bench bench, String cause) {
-        boolean must = bench.terms()
+    private static Finding broken(Message message, RuleContext context, String cause) {
+        boolean must = context.negotiated()
                 .revision()
                 .filter(agreed -> !agreed.isBefore(Revision.V2025_06_18))
                 .isPresent();
         return Finding.of(
-                        must ? Verdict.FAIL : Verdict.WARN, cause, bench.terms().exhibits(message))
-                .telling("unagreed/" + message.method());
+                        must ? Verdict.FAIL : Verdict.WARN,
+                        cause,
+                        context.negotiated().exhibits(message))
+                .showing(Symptom.NOT_NEGOTIATED, message.method())
+                .at(Places.of(message.method()));
     }
 
-    private static Stream<Message> requestsIn(Frame frame) {
-        return frame.messages().stream().filter(message -> message.isIntact() && message.isRequest());
+    private static List<Message> requestsIn(Frame frame) {
+        List<Message> requests = new ArrayList<>();
+        for (Message message : frame.messages()) {
+            if (message.isIntact() && message.isRequest()) {
+                requests.add(message);
+            }
+        }
+        return requests;
     }
 
-    private record FreshIds(Bench bench, Set<Id> used) implements Observer {
-        FreshIds(Bench bench) {
-            this(bench, new HashSet<>());
+    private record FreshIds(RuleContext context, Set<Id> used) implements Observer {
+        FreshIds(RuleContext context) {
+            this(context, new HashSet<>());
         }
 
         @Override
         public void received(Frame frame) {
             requestsIn(frame).forEach(request -> {
-                bench.judged();
+                context.judged();
                 if (!request.id().isValid() && !Json.isWhole(request.id().json())) {
                     report(
                             request,
@@ -190,23 +203,23 @@ final class InitiativeRules {
         }
 
         private void report(Message request, String requirement, String cause) {
-            bench.report(Finding.fail(cause, List.of(Exhibits.received(request.frame())))
+            context.report(Finding.fail(cause, List.of(Exhibits.received(request.frame())))
                     .breaking(requirement));
         }
     }
 
     private static final class NoEarlyRequests implements Observer {
-        private final Bench bench;
+        private final RuleContext context;
         private long initializedNanos = Long.MAX_VALUE;
 
-        NoEarlyRequests(Bench bench) {
-            this.bench = bench;
+        NoEarlyRequests(RuleContext context) {
+            this.context = context;
         }
 
         @Override
         public void sent(Exchange exchange) {
             if (exchange.method().equals("notifications/initialized")) {
-                bench.judged();
+                context.judged();
                 initializedNanos = Math.min(initializedNanos, exchange.sent().nanos());
             }
         }
@@ -214,10 +227,10 @@ final class InitiativeRules {
         @Override
         public void received(Frame frame) {
             if (frame.nanos() < initializedNanos
-                    && bench.terms().clientCapabilities().isPresent()) {
-                requestsIn(frame)
+                    && context.negotiated().clientCapabilities().isPresent()) {
+                requestsIn(frame).stream()
                         .filter(request -> !request.method().equals("ping"))
-                        .forEach(request -> bench.report(Finding.warn(
+                        .forEach(request -> context.report(Finding.warn(
                                 "The server sent " + request.method()
                                         + " before notifications/initialized, when a client may not be ready for it. Wait for that notification.",
                                 List.of(Exhibits.received(frame)))));
@@ -226,9 +239,9 @@ final class InitiativeRules {
     }
 
     /** Whether the request is still open cannot be judged, since its answer may be under way. */
-    private record OwnCancellations(Bench bench, Set<Id> cancellable) implements Observer {
-        OwnCancellations(Bench bench) {
-            this(bench, new HashSet<>());
+    private record OwnCancellations(RuleContext context, Set<Id> cancellable) implements Observer {
+        OwnCancellations(RuleContext context) {
+            this(context, new HashSet<>());
         }
 
         @Override
@@ -244,12 +257,12 @@ final class InitiativeRules {
             for (Message message : frame.messages()) {
                 Id id = Id.from(message.params().path("requestId"));
                 if (message.isIntact() && message.method().equals("notifications/cancelled") && id.isValid()) {
-                    bench.judged();
+                    context.judged();
                     if (cancellable.size() < MOST_IDS && !cancellable.contains(id)) {
-                        bench.fail(
+                        context.fail(
                                 message,
                                 "The server cancelled " + id.describe() + ", which is not the id of "
-                                        + (bench.terms().isStateless()
+                                        + (context.negotiated().isStateless()
                                                 ? "a subscriptions/listen request"
                                                 : "a request of its own")
                                         + ". To give up on a client's request, answer it with an error.");

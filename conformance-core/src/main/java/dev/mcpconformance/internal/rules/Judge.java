@@ -2,16 +2,10 @@ package dev.mcpconformance.internal.rules;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.mcpconformance.internal.ledger.Exchange;
-import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.ledger.Observer;
+import dev.mcpconformance.internal.ledger.Observers;
 import dev.mcpconformance.internal.result.Tally;
 import dev.mcpconformance.internal.spec.Revision;
-import dev.mcpconformance.internal.wire.Event;
-import dev.mcpconformance.internal.wire.Frame;
-import dev.mcpconformance.internal.wire.Message;
-import dev.mcpconformance.internal.wire.SseEvent;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,27 +13,26 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Applies every rule to one connection. */
-public final class Judge implements Observer {
-    private final Terms terms = new Terms();
-    private final Answers answers = new Answers(terms);
-    private final Map<String, Bench> benches = new HashMap<>();
-    private final List<Observer> observers = new ArrayList<>();
+public final class Judge extends Observers {
+    private final Negotiated negotiated = new Negotiated();
+    private final Answers answers = new Answers(negotiated);
+    private final Map<String, RuleContext> contexts = new HashMap<>();
 
     /** The others see the same traffic, and judge nothing. */
     public Judge(List<Rule> rules, Observer... others) {
-        observers.addAll(List.of(others));
-        observers.add(terms);
-        observers.add(answers);
+        List.of(others).forEach(this::add);
+        add(negotiated);
+        add(answers);
         for (Rule rule : rules) {
-            Bench bench = new Bench(terms, answers);
-            benches.put(rule.info().id(), bench);
-            observers.add(rule.observer().apply(bench));
+            RuleContext context = new RuleContext(negotiated, answers);
+            contexts.put(rule.info().id(), context);
+            add(rule.observer().apply(context));
         }
     }
 
     /** The one that the traffic so far shows. */
     public Optional<Revision> revision() {
-        return terms.revision();
+        return negotiated.revision();
     }
 
     /** The tools, prompts and resources that have been used with success. */
@@ -48,56 +41,6 @@ public final class Judge implements Observer {
     }
 
     public Tally tally(Rule rule) {
-        return requireNonNull(benches.get(rule.info().id())).tally();
-    }
-
-    @Override
-    public void sent(Exchange exchange) {
-        observers.forEach(observer -> observer.sent(exchange));
-    }
-
-    @Override
-    public void received(Frame frame) {
-        observers.forEach(observer -> observer.received(frame));
-    }
-
-    @Override
-    public void paired(Exchange exchange, Message reply) {
-        observers.forEach(observer -> observer.paired(exchange, reply));
-    }
-
-    @Override
-    public void orphaned(Message reply) {
-        observers.forEach(observer -> observer.orphaned(reply));
-    }
-
-    @Override
-    public void settled(Exchange exchange) {
-        observers.forEach(observer -> observer.settled(exchange));
-    }
-
-    @Override
-    public void stray(Message reply) {
-        observers.forEach(observer -> observer.stray(reply));
-    }
-
-    @Override
-    public void quit(Event.Ended ending, Exchange last) {
-        observers.forEach(observer -> observer.quit(ending, last));
-    }
-
-    @Override
-    public void dispatched(HttpExchange http, SseEvent.Fields event) {
-        observers.forEach(observer -> observer.dispatched(http, event));
-    }
-
-    @Override
-    public void finished(HttpExchange http) {
-        observers.forEach(observer -> observer.finished(http));
-    }
-
-    @Override
-    public void closed() {
-        observers.forEach(Observer::closed);
+        return requireNonNull(contexts.get(rule.info().id())).tally();
     }
 }

@@ -9,28 +9,27 @@ import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.result.Ruling;
+import dev.mcpconformance.internal.result.Symptom;
 import dev.mcpconformance.internal.spec.ErrorCode;
 import dev.mcpconformance.internal.wire.Event;
+import dev.mcpconformance.internal.wire.Intent;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.List;
 import java.util.Optional;
 
-/** One reply for each request, and none for anything else. These catch what no check owns. */
+/** One reply for each request, and none for anything else. Where a check's input is the cause, that check reports it. */
 final class PairingRules {
     static final List<Rule> ALL = List.of(
             rule("id.echo", "Every reply carries the id of its request")
-                    .detail(
-                            "Catches a changed id wherever it appears, unless a check of that kind of id has reported it.")
+                    .detail("Catches a changed id wherever it appears, unless the check of that kind of id reports it.")
                     .verifies("id.echo", "id.echo-error")
                     .fedBy("id.")
-                    .onSettled(Exchange.Kind.REQUEST, Faults::changedId),
+                    .onSettled(Exchange.Kind.REQUEST, PairingRules::changedId),
             rule("response.missing", "Every request gets a reply")
                     .detail(
                             "Tells apart a request that was ignored, a server that hangs, one that died, and a reply that was slow.")
                     .verifies("response.one-per-request")
-                    .onSettled(
-                            Exchange.Kind.REQUEST,
-                            request -> request.isClaimed() ? Optional.empty() : Faults.silence(request)),
+                    .observes(MissingReplies::new),
             rule("response.duplicate", "No request gets a second reply")
                     .verifies("response.one-per-request")
                     .onSettled(Exchange.Kind.REQUEST, PairingRules::duplicate),
@@ -48,31 +47,42 @@ final class PairingRules {
 
     private PairingRules() {}
 
+    /** A server may refuse an id that its session has used before, and need not repeat it then. */
+    private static Optional<Finding> changedId(Exchange request) {
+        boolean refusesReuse = request.intent() == Intent.SHORTCUT
+                && request.reply()
+                        .filter(reply -> reply.hasErrorCode(ErrorCode.INVALID_REQUEST))
+                        .isPresent();
+        return refusesReuse ? Optional.empty() : Faults.changedId(request);
+    }
+
     private static Optional<Finding> duplicate(Exchange request) {
         // Parse errors for the pieces of a request are reported as its loss.
-        if (request.replies().stream()
+        if (request.replies().size() < 2
+                || request.replies().stream()
                                 .filter(reply -> !reply.hasErrorCode(ErrorCode.PARSE_ERROR))
                                 .count()
                         < 2
-                || request.isOdd()) {
+                || request.intent() == Intent.MAY_BE_REFUSED) {
             return Optional.empty();
         }
         return Optional.of(Finding.fail(
-                "One " + request.method()
-                        + " request got more than one reply. Send a result or an error, once, and return.",
-                Exhibits.join(
-                        Exhibits.of(request),
-                        Effects.ofExtraReply(request.replies().get(1)))));
+                        "One " + request.method()
+                                + " request got more than one reply. Send a result or an error, once, and return.",
+                        Exhibits.join(
+                                Exhibits.of(request),
+                                Effects.ofExtraReply(request.replies().get(1))))
+                .showing(Symptom.SECOND_REPLY));
     }
 
-    private record Unsolicited(Bench bench) implements Observer {
+    private record Unsolicited(RuleContext context) implements Observer {
         @Override
         public void settled(Exchange exchange) {
-            bench.judged();
+            context.judged();
             if (exchange.kind() == Exchange.Kind.INVALID) {
-                Faults.inventedId(exchange).ifPresent(bench::report);
+                Faults.inventedId(exchange).ifPresent(context::report);
             } else if (exchange.kind() == Exchange.Kind.RESPONSE && exchange.isAnswered()) {
-                bench.report(Finding.fail(
+                context.report(Finding.fail(
                         "The server replied to the client's answer to its own request. A message without a method gets no reply.",
                         Exhibits.of(exchange)));
             }
@@ -80,19 +90,19 @@ final class PairingRules {
 
         @Override
         public void stray(Message reply) {
-            bench.report(Finding.fail(
+            context.report(Finding.fail(
                             "This reply answers nothing: its id is "
                                     + reply.id().describe()
                                     + ", which was never sent. Reply only to requests, and send anything else as a notification.",
                             Exhibits.join(List.of(Exhibits.received(reply.frame())), Effects.ofExtraReply(reply)))
-                    .telling("id/stray"));
+                    .showing(Symptom.STRAY_REPLY));
         }
     }
 
-    private record KeepsRunning(Bench bench) implements Observer {
+    private record KeepsRunning(RuleContext context) implements Observer {
         @Override
         public void sent(Exchange exchange) {
-            bench.judged();
+            context.judged();
         }
 
         @Override
@@ -101,9 +111,8 @@ final class PairingRules {
                             "The server " + ending.how()
                                     + " while its input was still open. Keep reading until the end of input.",
                             Exhibits.join(Exhibits.of(last), Exhibits.stderr(ending.stderr())))
-                    .telling("silence/" + last.method())
-                    .asSymptomOf(Faults.isOpening(last) ? Faults.STOPS_AFTER_OPENING : "");
-            bench.report(last.isSilenceTolerable() ? quit : quit.asFailureBy(Ruling.EXIT_ON_VALID_INPUT));
+                    .showing(Symptom.EXIT, ending.how());
+            context.report(last.isSilenceTolerable() ? quit : quit.asFailureBy(Ruling.EXIT_ON_VALID_INPUT));
         }
     }
 }

@@ -37,11 +37,15 @@ final class ProgressRules {
         return rule(id, title).enforces(id).fedBy("progress.").whenNoToolShowsIt("The server reported no progress.");
     }
 
-    private static Stream<Id> tokensGiven(Exchange exchange) {
+    private static List<Id> tokensGiven(Exchange exchange) {
         JsonNode sent = exchange.sent().json();
+        if (!sent.isArray() && !exchange.params().has("_meta")) {
+            return List.of();
+        }
         return (sent.isArray() ? Json.elements(sent) : Stream.of(sent))
                 .map(message -> Id.from(message.path("params").path("_meta").path("progressToken")))
-                .filter(Id::isValid);
+                .filter(Id::isValid)
+                .toList();
     }
 
     /** A token that is neither a string nor a whole number is left to the rule for shapes. */
@@ -57,9 +61,9 @@ final class ProgressRules {
     }
 
     /** Remembers tokens after their requests have ended, since a task goes on reporting. */
-    private record KnownToken(Bench bench, Set<Id> given) implements Observer {
-        KnownToken(Bench bench) {
-            this(bench, new LinkedHashSet<>());
+    private record KnownToken(RuleContext context, Set<Id> given) implements Observer {
+        KnownToken(RuleContext context) {
+            this(context, new LinkedHashSet<>());
         }
 
         @Override
@@ -76,9 +80,9 @@ final class ProgressRules {
         @Override
         public void received(Frame frame) {
             eachProgress(frame, (progress, token) -> {
-                bench.judged();
+                context.judged();
                 if (!given.contains(token)) {
-                    bench.fail(
+                    context.fail(
                             progress,
                             "The progressToken is " + token.describe()
                                     + ", which no request gave. Copy it from the request's _meta as a JSON value, and send no progress without one.");
@@ -118,16 +122,16 @@ final class ProgressRules {
     }
 
     private static final class Increasing extends Tracker {
-        private final Bench bench;
+        private final RuleContext context;
         private final Map<Exchange, Message> latest = new HashMap<>();
 
-        Increasing(Bench bench) {
-            this.bench = bench;
+        Increasing(RuleContext context) {
+            this.context = context;
         }
 
         @Override
         void progressed(Exchange request, Message progress) {
-            bench.judged();
+            context.judged();
             Message before = latest.put(request, progress);
             if (before == null || !Order.isCertain(before.frame(), progress.frame())) {
                 return;
@@ -135,7 +139,7 @@ final class ProgressRules {
             JsonNode from = before.params().path("progress");
             JsonNode to = progress.params().path("progress");
             if (from.isNumber() && to.isNumber() && to.decimalValue().compareTo(from.decimalValue()) <= 0) {
-                bench.report(Finding.fail(
+                context.report(Finding.fail(
                         "progress went from " + Excerpts.of(from) + " to " + Excerpts.of(to)
                                 + ". Each value must be greater than the last.",
                         List.of(
@@ -152,16 +156,16 @@ final class ProgressRules {
     }
 
     private static final class Stops extends Tracker {
-        private final Bench bench;
+        private final RuleContext context;
         private final Map<Exchange, Frame> late = new HashMap<>();
 
-        Stops(Bench bench) {
-            this.bench = bench;
+        Stops(RuleContext context) {
+            this.context = context;
         }
 
         @Override
         void progressed(Exchange request, Message progress) {
-            bench.judged();
+            context.judged();
             if (request.reply()
                     .filter(reply -> Order.isCertain(reply.frame(), progress.frame()))
                     .isPresent()) {
@@ -173,13 +177,13 @@ final class ProgressRules {
         @Override
         void ended(Exchange request) {
             Optional.ofNullable(late.remove(request))
-                    .ifPresent(progress -> bench.answers()
+                    .ifPresent(progress -> context.answers()
                             .settled()
                             .filter(answer -> answer.alone()
                                     && !request.isCancelled()
                                     && !answer.result().has("task")
                                     && answer.resultType().equals("complete"))
-                            .ifPresent(answer -> bench.report(Finding.fail(
+                            .ifPresent(answer -> context.report(Finding.fail(
                                     "This progress came after the reply, when the client has forgotten its token. Send the last progress first.",
                                     Exhibits.join(answer.exhibits(), List.of(Exhibits.received(progress)))))));
         }

@@ -3,6 +3,8 @@ package dev.mcpconformance.internal.rules;
 import static dev.mcpconformance.internal.rules.Rule.rule;
 
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.result.Symptom;
+import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.ErrorCode;
 import dev.mcpconformance.internal.spec.MetaKey;
 import dev.mcpconformance.internal.wire.Json;
@@ -32,13 +34,14 @@ final class ResultRules {
             rule("response.server-info", "Every result names the server in _meta")
                     .enforces("response.server-info", "discover.server-info")
                     .onAnswers(
-                            answer -> answer.isResult()
+                            answer -> answer.revision().era() == Era.STATELESS
+                                    && answer.isResult()
                                     && answer.inspection()
                                             .mismatches("response.result-object")
                                             .isEmpty(),
-                            (answer, bench) -> {
+                            (answer, context) -> {
                                 if (!answer.result().path("_meta").has(MetaKey.SERVER_INFO)) {
-                                    bench.report(answer.warn("The result does not name the server. Add "
+                                    context.report(answer.warn("The result does not name the server. Add "
                                                     + MetaKey.SERVER_INFO + " to its _meta.")
                                             .breaking(
                                                     answer.request().method().equals("server/discover")
@@ -49,7 +52,7 @@ final class ResultRules {
             rule("error.message-short", "An error's message is one short sentence")
                     .enforces("error.message-short")
                     .whenUnseen("The server sent no error.")
-                    .onAnswers(answer -> answer.reply().isError(), (answer, bench) -> {
+                    .onAnswers(answer -> answer.reply().isError(), (answer, context) -> {
                         String message =
                                 answer.reply().error().path("message").asText().strip();
                         // A message may quote the request.
@@ -57,7 +60,7 @@ final class ResultRules {
                                 || message.length()
                                         > LONGEST_MESSAGE
                                                 + answer.request().sent().size()) {
-                            bench.report(
+                            context.report(
                                     answer.warn(
                                             "The error's message is " + message.length() + " characters on "
                                                     + message.lines().count()
@@ -70,29 +73,29 @@ final class ResultRules {
                     .whenUnseen("The server sent no error.")
                     .onAnswers(
                             answer -> answer.reply().error().path("code").canConvertToInt(),
-                            (answer, bench) -> judgeCode(answer).ifPresent(bench::report)));
+                            (answer, context) -> judgeCode(answer).ifPresent(context::report)));
 
     private ResultRules() {}
 
-    private static void judgeResultType(Answer answer, Bench bench) {
+    private static void judgeResultType(Answer answer, RuleContext context) {
         String type = answer.resultType();
         if (type.equals("input_required")) {
             if (answer.alone() && !MAY_ASK_FOR_INPUT.contains(answer.request().method())) {
-                bench.report(answer.fail("Only tools/call, prompts/get and resources/read may ask for input.")
+                context.report(answer.fail("Only tools/call, prompts/get and resources/read may ask for input.")
                         .breaking("mrtr.allowed-methods"));
             }
         } else if (!type.equals("complete")) {
             String start = "resultType is " + Json.describe(answer.result().path("resultType"));
-            if (bench.terms()
+            if (context.negotiated()
                     .serverCapabilities()
                     .filter(declared -> declared.path("extensions").isEmpty())
                     .isPresent()) {
-                bench.report(answer.fail(
+                context.report(answer.fail(
                                 start
                                         + ", and the server declares no extension that could define it. A final result has \"complete\".")
                         .breaking("response.result-type-known"));
             } else if (answer.clientCapabilities().path("extensions").isEmpty()) {
-                bench.report(answer.fail(
+                context.report(answer.fail(
                                 start
                                         + ", and the client declared no extension. Fall back to the core protocol, or refuse the request.")
                         .breaking("extension.fallback"));
@@ -121,6 +124,6 @@ final class ResultRules {
             finding = answer.warn("Code " + code + " is reserved by JSON-RPC." + advice)
                     .breaking("error.custom-range");
         }
-        return Optional.of(finding.telling("code/" + code));
+        return Optional.of(finding.showing(Symptom.ERROR_CODE, Integer.toString(code)));
     }
 }

@@ -9,6 +9,7 @@ import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.result.Symptom;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.Frame;
@@ -21,7 +22,6 @@ import java.util.List;
 /** Which stream a message takes. */
 final class RoutingRules {
     private static final String NO_PROGRESS = "The server sent no progress.";
-    private static final String TWO_STREAMS = "http/two-streams";
 
     static final List<Rule> ALL = List.of(
             rule("http.reply-on-own-post", "A reply comes on the POST that asked, and on no other stream")
@@ -33,14 +33,14 @@ final class RoutingRules {
                     .over(HTTP)
                     .in(revision -> revision.era() == Era.HANDSHAKE)
                     .whenNoToolShowsIt(NO_PROGRESS)
-                    .observes(bench -> new Broadcast(bench, new Recent<>())),
+                    .observes(context -> new Broadcast(context, new Recent<>())),
             rule("http.stream-related", "Progress comes on the stream of its own request")
                     .detail(
                             "A warning before 2026-07-28. From then on it fails, and so does a change notification outside subscriptions/listen.")
                     .verifies("http.stream-related", "http.stream-related-should", "http.get-unrelated")
                     .over(HTTP)
                     .whenNoToolShowsIt(NO_PROGRESS)
-                    .observes(bench -> new Related(bench, new Recent<>())));
+                    .observes(context -> new Related(context, new Recent<>())));
 
     private RoutingRules() {}
 
@@ -52,7 +52,7 @@ final class RoutingRules {
         return request.path("params").path("_meta").path("progressToken");
     }
 
-    private record OwnPost(Bench bench) implements Observer {
+    private record OwnPost(RuleContext context) implements Observer {
         @Override
         public void received(Frame frame) {
             boolean onGet = frame.carrier()
@@ -62,7 +62,7 @@ final class RoutingRules {
                     && frame.messages().stream()
                             .anyMatch(message ->
                                     message.isReply() && message.json().has("jsonrpc"))) {
-                bench.report(Finding.fail(
+                context.report(Finding.fail(
                                 "A reply came on the GET stream, which is only for what the server says unasked. Send it in the response to its own POST, and nowhere else.",
                                 Exhibits.carried(frame))
                         .breaking("http.get-no-responses"));
@@ -75,14 +75,14 @@ final class RoutingRules {
                 return;
             }
             for (Message reply : exchange.replies()) {
-                bench.judged();
+                context.judged();
                 boolean onAnother = reply.frame()
                         .carrier()
                         .flatMap(response -> response.request().body())
                         .filter(posted -> !posted.equals(exchange.sent()))
                         .isPresent();
                 if (onAnother && reply.id().equals(exchange.id())) {
-                    bench.report(Finding.fail(
+                    context.report(Finding.fail(
                                     "This reply came in the response to another request's POST. Keep each response with its own request, not in state that requests share.",
                                     Exhibits.carried(reply.frame()))
                             .breaking("response.one-per-request"));
@@ -92,7 +92,7 @@ final class RoutingRules {
     }
 
     /** Two log messages may be alike by chance, so only progress and the server's own requests are compared. */
-    private record Broadcast(Bench bench, Recent<JsonNode, HttpRequest> streams) implements Observer {
+    private record Broadcast(RuleContext context, Recent<JsonNode, HttpRequest> streams) implements Observer {
         @Override
         public void received(Frame frame) {
             HttpRequest stream = frame.carrier()
@@ -104,19 +104,19 @@ final class RoutingRules {
                     || frame.messages().stream().noneMatch(message -> message.isRequest() || isProgress(message))) {
                 return;
             }
-            bench.judged();
+            context.judged();
             streams.put(frame.json(), stream)
                     .filter(earlier -> !earlier.equals(stream)
                             && (earlier.purpose() == Purpose.LISTEN || stream.purpose() == Purpose.LISTEN))
-                    .ifPresent(earlier -> bench.report(Finding.fail(
+                    .ifPresent(earlier -> context.report(Finding.fail(
                                     "This message also came on the stream of " + Excerpts.of(earlier)
                                             + ", so the client gets it twice. Send each message on one stream.",
                                     Exhibits.carried(frame))
-                            .telling(TWO_STREAMS)));
+                            .showing(Symptom.WRONG_STREAM)));
         }
     }
 
-    private record Related(Bench bench, Recent<JsonNode, Boolean> tokens) implements Observer {
+    private record Related(RuleContext context, Recent<JsonNode, Boolean> tokens) implements Observer {
         @Override
         public void sent(Exchange exchange) {
             // A task reports its progress after the reply, and then only the GET stream is left.
@@ -136,21 +136,21 @@ final class RoutingRules {
         }
 
         private void judge(Message message, HttpRequest stream) {
-            boolean stateless = bench.terms()
+            boolean stateless = context.negotiated()
                     .revision()
                     .filter(revision -> revision.era() == Era.STATELESS)
                     .isPresent();
             JsonNode token = message.params().path("progressToken");
             if (isProgress(message) && tokens.get(token).isPresent()) {
-                bench.judged();
+                context.judged();
                 if (stream.purpose() == Purpose.LISTEN) {
-                    bench.report(Finding.warn(
+                    context.report(Finding.warn(
                                     "Progress came on the GET stream, where it may arrive after the reply, or not at all. Send it on the stream of its own POST.",
                                     Exhibits.carried(message.frame()))
-                            .telling(TWO_STREAMS)
+                            .showing(Symptom.WRONG_STREAM)
                             .breaking("http.get-unrelated"));
                 } else if (!token.equals(tokenOf(stream.json()))) {
-                    bench.report(Finding.of(
+                    context.report(Finding.of(
                                     stateless ? Verdict.FAIL : Verdict.WARN,
                                     "Progress for one request came on the stream of another. Send it on the stream of its own POST.",
                                     Exhibits.carried(message.frame()))
@@ -159,7 +159,7 @@ final class RoutingRules {
             } else if (stateless
                     && message.method().matches("notifications/.*/(list_changed|updated)")
                     && !stream.json().path("method").asText().equals("subscriptions/listen")) {
-                bench.report(Finding.fail(
+                context.report(Finding.fail(
                                 "A change notification came on the stream of a request that it does not concern. Send it on the stream of subscriptions/listen.",
                                 Exhibits.carried(message.frame()))
                         .breaking("http.stream-related"));

@@ -1,5 +1,6 @@
 package dev.mcpconformance.internal.rules;
 
+import dev.mcpconformance.internal.diagnosis.Places;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.ledger.Observer;
@@ -24,7 +25,7 @@ import java.util.function.Predicate;
  */
 public record Rule(
         CheckInfo info,
-        Function<Bench, Observer> observer,
+        Function<RuleContext, Observer> observer,
         String feeders,
         String whenUnseen,
         boolean needsToolCalls,
@@ -70,28 +71,28 @@ public record Rule(
             return this;
         }
 
-        Rule observes(Function<Bench, Observer> observer) {
+        Rule observes(Function<RuleContext, Observer> observer) {
             return new Rule(info(), observer, feeders, whenUnseen, needsToolCalls, judgesUse);
         }
 
-        Rule onFrames(BiConsumer<Frame, Bench> judge) {
-            return observes(bench -> new Observer() {
+        Rule onFrames(BiConsumer<Frame, RuleContext> judge) {
+            return observes(context -> new Observer() {
                 @Override
                 public void received(Frame frame) {
-                    bench.judged();
-                    judge.accept(frame, bench);
+                    context.judged();
+                    judge.accept(frame, context);
                 }
             });
         }
 
-        Rule onMessages(Predicate<Message> which, BiConsumer<Message, Bench> judge) {
-            return observes(bench -> new Observer() {
+        Rule onMessages(Predicate<Message> which, BiConsumer<Message, RuleContext> judge) {
+            return observes(context -> new Observer() {
                 @Override
                 public void received(Frame frame) {
                     for (Message message : frame.messages()) {
                         if (message.isIntact() && which.test(message)) {
-                            bench.judged();
-                            judge.accept(message, bench);
+                            context.judging(context.negotiated().placeOf(message));
+                            judge.accept(message, context);
                         }
                     }
                 }
@@ -99,37 +100,38 @@ public record Rule(
         }
 
         /** Judges HTTP requests when nothing more comes for them. */
-        Rule onHttp(Predicate<HttpExchange> which, BiConsumer<HttpExchange, Bench> judge) {
-            return observes(bench -> new Observer() {
+        Rule onHttp(Predicate<HttpExchange> which, BiConsumer<HttpExchange, RuleContext> judge) {
+            return observes(context -> new Observer() {
                 @Override
                 public void finished(HttpExchange http) {
                     if (which.test(http)) {
-                        bench.judged();
-                        judge.accept(http, bench);
+                        context.judged();
+                        judge.accept(http, context);
                     }
                 }
             });
         }
 
-        Rule onAnswers(Predicate<Answer> which, BiConsumer<Answer, Bench> judge) {
-            return observes(bench -> new Observer() {
+        Rule onAnswers(Predicate<Answer> which, BiConsumer<Answer, RuleContext> judge) {
+            return observes(context -> new Observer() {
                 @Override
                 public void settled(Exchange exchange) {
-                    bench.answers().settled().filter(which).ifPresent(answer -> {
-                        bench.judged();
-                        judge.accept(answer, bench);
-                    });
+                    Answer answer = context.answers().settled().orElse(null);
+                    if (answer != null && which.test(answer)) {
+                        context.judging(answer.place());
+                        judge.accept(answer, context);
+                    }
                 }
             });
         }
 
         Rule onSettled(Exchange.Kind kind, Function<Exchange, Optional<Finding>> judge) {
-            return observes(bench -> new Observer() {
+            return observes(context -> new Observer() {
                 @Override
                 public void settled(Exchange exchange) {
                     if (exchange.kind() == kind) {
-                        bench.judged();
-                        judge.apply(exchange).ifPresent(bench::report);
+                        context.judging(Places.of(exchange));
+                        judge.apply(exchange).ifPresent(context::report);
                     }
                 }
             });

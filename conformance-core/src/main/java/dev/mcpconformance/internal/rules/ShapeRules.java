@@ -6,6 +6,7 @@ import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.result.Symptom;
 import dev.mcpconformance.internal.shape.Inspection;
 import dev.mcpconformance.internal.shape.Mismatch;
 import dev.mcpconformance.internal.spec.Requirements;
@@ -13,7 +14,7 @@ import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Each rule here reports the mismatches of the requirements that it names, so no mismatch is told twice. */
 final class ShapeRules {
@@ -128,56 +129,68 @@ final class ShapeRules {
     private ShapeRules() {}
 
     private static Rule general(Rule.Builder rule, String... requirements) {
-        return rule.enforces(requirements).observes(bench -> new Reporter(bench, List.of(requirements), false));
+        return rule.enforces(requirements).observes(context -> new Reporter(context, List.of(requirements), false));
     }
 
     /** A mismatch in a result is about the tool, prompt or resource that was asked for. */
     private static Rule ofEachSubject(Rule.Builder rule, String... requirements) {
         return rule.enforces(requirements)
                 .judgesUse()
-                .observes(bench -> new Reporter(bench, List.of(requirements), true));
+                .observes(context -> new Reporter(context, List.of(requirements), true));
     }
 
-    private record Reporter(Bench bench, List<String> requirements, boolean namesSubject) implements Observer {
+    private record Reporter(RuleContext context, List<String> requirements, boolean namesSubject) implements Observer {
         @Override
         public void settled(Exchange exchange) {
-            bench.answers()
-                    .settled()
-                    .ifPresent(answer -> report(answer.inspection(), mismatch -> {
-                        // Without a member that its method requires, this may be another request's answer.
-                        boolean isOwn = answer.alone()
-                                || mismatch.kind() != Mismatch.Kind.MISSING
-                                || mismatch.pointer().lastIndexOf('/') > "/result".length();
-                        boolean isEcho = mismatch.kind().isOfSyntax()
-                                && answer.echoes(answer.reply().json().at(mismatch.pointer()));
-                        if (isOwn && !isEcho) {
-                            report(mismatch, answer.exhibits(), answer.subject().filter(subject -> namesSubject));
-                        }
-                    }));
+            Answer answer = context.answers().settled().orElse(null);
+            if (answer == null) {
+                return;
+            }
+            for (Mismatch mismatch : judge(answer.inspection(), answer.place())) {
+                // Without a member that its method requires, this may be another request's answer.
+                boolean isOwn = answer.alone()
+                        || mismatch.kind() != Mismatch.Kind.MISSING
+                        || mismatch.pointer().lastIndexOf('/') > "/result".length();
+                boolean isEcho = mismatch.kind().isOfSyntax()
+                        && answer.echoes(answer.reply().json().at(mismatch.pointer()));
+                if (isOwn && !isEcho) {
+                    report(mismatch, answer.exhibits(), answer.subject().filter(subject -> namesSubject));
+                }
+            }
         }
 
         @Override
         public void received(Frame frame) {
             for (Message message : frame.messages()) {
                 if (message.isIntact() && message.isNotification()) {
-                    report(
-                            bench.answers().inspect(message),
-                            mismatch -> report(mismatch, bench.terms().exhibits(message), Optional.empty()));
+                    judge(
+                                    context.answers().inspect(message),
+                                    context.negotiated().placeOf(message))
+                            .forEach(mismatch ->
+                                    report(mismatch, context.negotiated().exhibits(message), Optional.empty()));
                 }
             }
         }
 
-        private void report(Inspection inspection, Consumer<Mismatch> each) {
-            for (String requirement : requirements) {
+        /** Notes which of this rule's requirements the inspection covers, and returns their mismatches. */
+        private List<Mismatch> judge(Inspection inspection, String place) {
+            List<Mismatch> found = List.of();
+            for (int at = 0; at < requirements.size(); at++) {
+                String requirement = requirements.get(at);
                 if (inspection.covers(requirement)) {
-                    bench.tally().judged(requirement);
-                    inspection.mismatches(requirement).forEach(each);
+                    context.judging(place);
+                    context.tally().judged(requirement);
+                    List<Mismatch> more = inspection.mismatches(requirement);
+                    found = more.isEmpty()
+                            ? found
+                            : Stream.concat(found.stream(), more.stream()).toList();
                 }
             }
+            return found;
         }
 
         private void report(Mismatch mismatch, List<Evidence> evidence, Optional<String> askedFor) {
-            Finding seen = Finding.warn(mismatch.describe(), evidence).telling(mismatch.story());
+            Finding seen = Finding.warn(mismatch.describe(), evidence).showing(Symptom.SHAPE, mismatch.habit());
             Finding finding = switch (mismatch.kind()) {
                 case DOUBTFUL_FORMAT ->
                     Requirements.get(mismatch.requirement()).isMust()
@@ -187,7 +200,7 @@ final class ShapeRules {
                 case UNUSUAL_FORMAT -> seen.asAdvice().breaking();
                 default -> seen.asFailureOf(mismatch.requirement());
             };
-            bench.report(Optional.ofNullable(mismatch.subject())
+            context.report(Optional.ofNullable(mismatch.subject())
                     .or(() -> askedFor)
                     .map(finding::about)
                     .orElse(finding));

@@ -11,6 +11,7 @@ import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.result.Symptom;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.wire.Excerpts;
@@ -43,9 +44,9 @@ final class StreamRules {
                     .verifies("response.one-per-request")
                     .over(HTTP, SSE)
                     .whenUnseen(NO_STREAM)
-                    .onHttp(HttpExchange::isEventStream, (http, bench) -> {
+                    .onHttp(HttpExchange::isEventStream, (http, context) -> {
                         if (http.ending().orElseThrow().unterminated()) {
-                            bench.report(Finding.fail(
+                            context.report(Finding.fail(
                                     "No blank line follows this event, so a client never takes it and waits for ever. End each event with two line breaks.",
                                     Exhibits.of(http)));
                         }
@@ -60,11 +61,11 @@ final class StreamRules {
                             http -> isStreamOfRequest(http)
                                     && http.firstEvent().isPresent()
                                     && !Faults.isOpening(http.asker().orElseThrow()),
-                            (http, bench) -> {
+                            (http, context) -> {
                                 if (http.firstEvent()
                                         .filter(first -> first.id() == null || first.hasData())
                                         .isPresent()) {
-                                    bench.report(Finding.warn(
+                                    context.report(Finding.warn(
                                             "The stream does not open with an event that has an id and empty data, so a client whose connection breaks before the reply cannot resume it.",
                                             Exhibits.of(http)));
                                 }
@@ -87,11 +88,11 @@ final class StreamRules {
                     .over(HTTP)
                     .in(revision -> revision.era() == Era.STATELESS)
                     .whenUnseen(NO_STREAM)
-                    .onHttp(HttpExchange::isEventStream, (http, bench) -> {
+                    .onHttp(HttpExchange::isEventStream, (http, context) -> {
                         if (http.header("X-Accel-Buffering")
                                 .filter("no"::equalsIgnoreCase)
                                 .isEmpty()) {
-                            bench.report(Finding.warn(
+                            context.report(Finding.warn(
                                     "The event stream lacks the header X-Accel-Buffering: no, so a proxy such as nginx may hold its events back.",
                                     Exhibits.of(http)));
                         }
@@ -101,7 +102,7 @@ final class StreamRules {
                     .over(HTTP)
                     .in(revision -> revision.era() == Era.HANDSHAKE)
                     .whenUnseen("The server's events have no ids.")
-                    .observes(bench -> new EventIds(bench, new Recent<>())));
+                    .observes(context -> new EventIds(context, new Recent<>())));
 
     private StreamRules() {}
 
@@ -113,40 +114,40 @@ final class StreamRules {
                         .isPresent();
     }
 
-    private static void judgeFrame(Frame frame, Bench bench) {
+    private static void judgeFrame(Frame frame, RuleContext context) {
         HttpResponse response = frame.carrier().orElse(null);
         if (response == null || (frame.json().isArray() && frame.json().isEmpty())) {
             return;
         }
         if (frame.brokenReply().isPresent()) {
-            bench.report(Finding.fail(
+            context.report(Finding.fail(
                     "This starts like a reply and is not one valid JSON value. Let a JSON library write each message, and send one in each body or event.",
                     Exhibits.carried(frame)));
         } else if (frame.has(Flaw.OTHER_EVENT_NAME)) {
             Finding ignored = Finding.warn(
                     "The reply is in an event that is not named message, and clients ignore such events. Name it message, or leave the name out.",
                     Exhibits.carried(frame));
-            bench.report(
+            context.report(
                     response.request().purpose() == Purpose.LEGACY_STREAM
                             ? ignored.asFailureOf("response.one-per-request")
                             : ignored);
         } else if (frame.messages().isEmpty()
                 && response.isEventStream()
                 && !frame.excerpt().isBlank()) {
-            bench.report(Finding.warn(
+            context.report(Finding.warn(
                     "The data of this event is no JSON-RPC message, and clients report an error for it. To keep a stream alive, send a comment: a line that starts with a colon.",
                     Exhibits.carried(frame)));
         }
     }
 
-    private static void judgeEarlyClose(HttpExchange http, Bench bench) {
+    private static void judgeEarlyClose(HttpExchange http, RuleContext context) {
         boolean closedEarly = http.ending().orElseThrow().end() == HttpEvent.End.COMPLETE
                 && http.isResumable()
                 && http.replies().isEmpty()
                 && !http.asker().orElseThrow().isCancelled();
-        boolean mayPoll = bench.terms().revision().orElse(Revision.V2025_11_25) == Revision.V2025_11_25;
+        boolean mayPoll = context.negotiated().revision().orElse(Revision.V2025_11_25) == Revision.V2025_11_25;
         if (closedEarly && !(mayPoll && http.hasRetry())) {
-            bench.report(Finding.warn(
+            context.report(Finding.warn(
                     mayPoll
                             ? "The stream was closed before its reply, with no retry field to tell the client when to resume it."
                             : "The stream was closed before its reply, and clients of this revision may not resume it. Keep it open until the reply is sent.",
@@ -159,12 +160,12 @@ final class StreamRules {
         private static final Duration LONG_AFTER = Duration.ofMillis(700);
         private static final int MOST_METHODS = 100;
 
-        private final Bench bench;
+        private final RuleContext context;
         private final Set<String> seenToEnd = new HashSet<>();
         private final Map<String, Finding> leftOpen = new LinkedHashMap<>();
 
-        StreamEnds(Bench bench) {
-            this.bench = bench;
+        StreamEnds(RuleContext context) {
+            this.context = context;
         }
 
         @Override
@@ -178,26 +179,27 @@ final class StreamRules {
             Duration after = Duration.ofNanos(http.ending().orElseThrow().nanos()
                     - http.replies().get(0).frame().nanos());
             if (http.wasEndedByServer()) {
-                bench.judged();
+                context.judged();
                 seenToEnd.add(method);
             } else if (after.compareTo(LONG_AFTER) > 0) {
                 leftOpen.computeIfAbsent(
                         method,
                         first -> Finding.warn(
-                                "The stream was still open " + Durations.format(after)
-                                        + " after its reply, so each call ties up a connection. End it once the reply is sent.",
-                                Exhibits.of(http)));
+                                        "The stream was still open " + Durations.format(after)
+                                                + " after its reply, so each call ties up a connection. End it once the reply is sent.",
+                                        Exhibits.of(http))
+                                .showing(Symptom.STREAM_HELD));
             }
         }
 
         @Override
         public void closed() {
             leftOpen.keySet().removeAll(seenToEnd);
-            leftOpen.values().stream().findFirst().ifPresent(bench::report);
+            leftOpen.values().stream().findFirst().ifPresent(context::report);
         }
     }
 
-    private record EventIds(Bench bench, Recent<String, Long> streams) implements Observer {
+    private record EventIds(RuleContext context, Recent<String, Long> streams) implements Observer {
         @Override
         public void dispatched(HttpExchange http, SseEvent.Fields event) {
             String id = event.id();
@@ -207,11 +209,11 @@ final class StreamRules {
                     || http.request().isOnTrial()) {
                 return;
             }
-            bench.judged();
+            context.judged();
             if (streams.put(Excerpts.cut(id, 500), http.nanos())
                     .filter(earlier -> earlier != http.nanos())
                     .isPresent()) {
-                bench.report(Finding.fail(
+                context.report(Finding.fail(
                         "The event id " + Json.quote(Excerpts.cut(id, 12))
                                 + " was already used on another stream of this client, so Last-Event-ID cannot say which to resume. Make each id unique, or send none.",
                         Exhibits.of(http)));

@@ -7,6 +7,7 @@ import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.result.Symptom;
 import dev.mcpconformance.internal.spec.MetaKey;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Id;
@@ -53,13 +54,13 @@ final class SubscriptionRules {
     private static final class Subscriptions implements Observer {
         private static final int MOST_OPEN = 10_000;
 
-        private final Bench bench;
+        private final RuleContext context;
         private final Map<Id, Exchange> listens = new HashMap<>();
         private final Set<Id> acknowledged = new HashSet<>();
         private final Set<Id> endedByServer = new HashSet<>();
 
-        Subscriptions(Bench bench) {
-            this.bench = bench;
+        Subscriptions(RuleContext context) {
+            this.context = context;
         }
 
         @Override
@@ -77,7 +78,7 @@ final class SubscriptionRules {
                         && message.isNotification()
                         && message.params().isObject() == message.json().has("params")
                         && listens.size() < MOST_OPEN
-                        && bench.terms().serverCapabilities().isPresent()) {
+                        && context.negotiated().serverCapabilities().isPresent()) {
                     judge(message, tagOf(message.params()));
                 }
             }
@@ -95,7 +96,7 @@ final class SubscriptionRules {
                 return;
             }
             List.of("subscription.id-tag", "subscription.ack-first", "subscription.filter")
-                    .forEach(bench.tally()::judged);
+                    .forEach(context.tally()::judged);
             Exchange listen = listens.get(tag);
             if (listens.isEmpty()) {
                 fail(
@@ -132,16 +133,16 @@ final class SubscriptionRules {
             }
             Id tag = tagOf(exchange.result());
             if (tag.isValid()) {
-                bench.tally().judged("subscription.result-shape");
+                context.tally().judged("subscription.result-shape");
             }
             if (tag.isValid() && !tag.equals(exchange.id())) {
-                bench.report(Finding.fail(
+                context.report(Finding.fail(
                                 "The subscriptionId of the closing result is " + tag.describe()
                                         + ". It must be the request's id.",
                                 Exhibits.of(exchange))
                         .breaking("subscription.result-shape"));
             } else if (endedByServer.remove(exchange.id()) && !exchange.isAnswered()) {
-                bench.report(Finding.warn(
+                context.report(Finding.warn(
                                 "The server cancelled the subscription without answering it, so the client takes the end for a failure. Send a result first.",
                                 Exhibits.of(exchange))
                         .breaking("subscription.graceful-result"));
@@ -149,15 +150,15 @@ final class SubscriptionRules {
         }
 
         private void fail(Message notification, String requirement, String cause) {
-            bench.report(Finding.fail(cause, bench.terms().exhibits(notification))
-                    .telling(requirement)
+            context.report(Finding.fail(cause, context.negotiated().exhibits(notification))
+                    .showing(requirement.equals("subscription.ack-first") ? Symptom.NOT_ACKNOWLEDGED : Symptom.OTHER)
                     .breaking(requirement));
         }
     }
 
-    private record OptIn(Bench bench, Set<Exchange> optedIn) implements Observer {
-        OptIn(Bench bench) {
-            this(bench, new HashSet<>());
+    private record OptIn(RuleContext context, Set<Exchange> optedIn) implements Observer {
+        OptIn(RuleContext context) {
+            this(context, new HashSet<>());
         }
 
         @Override
@@ -172,7 +173,7 @@ final class SubscriptionRules {
 
         @Override
         public void settled(Exchange exchange) {
-            bench.judged();
+            context.judged();
             optedIn.remove(exchange);
         }
 
@@ -201,7 +202,8 @@ final class SubscriptionRules {
         }
 
         private void fail(Message log, String requirement, String cause) {
-            bench.report(Finding.fail(cause, bench.terms().exhibits(log)).breaking(requirement));
+            context.report(
+                    Finding.fail(cause, context.negotiated().exhibits(log)).breaking(requirement));
         }
     }
 }

@@ -10,6 +10,7 @@ import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.result.Skip;
+import dev.mcpconformance.internal.result.Symptom;
 import dev.mcpconformance.internal.schema.JsonSchemas;
 import dev.mcpconformance.internal.schema.Validity;
 import dev.mcpconformance.internal.shape.Mismatch;
@@ -41,15 +42,14 @@ final class ToolRules {
             onTools(
                     rule("jsonschema.prefer-2020-12", "Schemas are in JSON Schema 2020-12")
                             .enforces("jsonschema.prefer-2020-12"),
-                    (tool, bench) -> SCHEMAS.stream()
+                    (tool, context) -> SCHEMAS.stream()
                             .filter(member ->
                                     tool.json().path(member).path("$schema").isTextual()
                                             && !JsonSchemas.usesDefaultDialect(
                                                     tool.json().path(member)))
                             .findFirst()
-                            .ifPresent(member -> bench.report(tool.finding(
+                            .ifPresent(member -> context.report(tool.finding(
                                     Verdict.WARN,
-                                    "dialect",
                                     member + " is in the dialect "
                                             + Excerpts.of(
                                                     tool.json().path(member).path("$schema"))
@@ -78,11 +78,10 @@ final class ToolRules {
                     .fedBy("tools.")
                     .whenNoToolShowsIt("No tool returned structured content.")
                     .judgesUse()
-                    .onAnswers(ToolRules::hasSmallStructuredContent, (answer, bench) -> {
+                    .onAnswers(ToolRules::hasSmallStructuredContent, (answer, context) -> {
                         if (!hasTextCopy(answer.result())) {
-                            bench.report(answer.warn(
+                            context.report(answer.warn(
                                             "No text block holds the structuredContent as JSON, so older clients miss it. Add one.")
-                                    .telling("text-copy")
                                     .about(answer.subject().orElse("")));
                         }
                     }),
@@ -95,12 +94,12 @@ final class ToolRules {
                                     && blocks(answer.result(), "resource")
                                             .findAny()
                                             .isPresent(),
-                            (answer, bench) -> {
-                                if (bench.terms()
+                            (answer, context) -> {
+                                if (context.negotiated()
                                         .serverCapabilities()
                                         .filter(declared -> !declared.has("resources"))
                                         .isPresent()) {
-                                    bench.report(
+                                    context.report(
                                             answer.warn(
                                                     "The result embeds a resource, and the server has no resources capability to read it with."));
                                 }
@@ -110,64 +109,63 @@ final class ToolRules {
 
     /** One tool in a listing. */
     record Listed(JsonNode json, Answer listing) {
-        Finding finding(Verdict verdict, String story, String cause) {
+        Finding finding(Verdict verdict, String cause) {
             List<Evidence> evidence =
                     List.of(Exhibits.sent(listing.request().sent()), Evidence.of("tool", Excerpts.of(json)));
-            return Finding.of(verdict, cause, evidence)
-                    .telling(story)
-                    .about(json.path("name").asText());
+            return Finding.of(verdict, cause, evidence).about(json.path("name").asText());
         }
     }
 
-    private static Rule onTools(Rule.Builder rule, BiConsumer<Listed, Bench> judge) {
+    private static Rule onTools(Rule.Builder rule, BiConsumer<Listed, RuleContext> judge) {
         return rule.fedBy("tools.list")
                 .whenUnseen("The server listed no tool.")
                 .onAnswers(
                         answer -> !answer.newTools().isEmpty(),
-                        (answer, bench) ->
-                                answer.newTools().forEach(tool -> judge.accept(new Listed(tool, answer), bench)));
+                        (answer, context) ->
+                                answer.newTools().forEach(tool -> judge.accept(new Listed(tool, answer), context)));
     }
 
-    private static void judgeSchemas(Listed tool, Bench bench) {
+    private static void judgeSchemas(Listed tool, RuleContext context) {
         for (String member : SCHEMAS) {
             JsonNode schema = tool.json().path(member);
             Validity validity =
-                    schema.isObject() ? bench.answers().tools().schemas().judgeSchema(schema) : new Validity.Valid();
+                    schema.isObject() ? context.answers().tools().schemas().judgeSchema(schema) : new Validity.Valid();
             if (validity instanceof Validity.Invalid invalid) {
                 JsonNode wrong = schema.at(invalid.pointer());
-                bench.report(tool.finding(
-                        Verdict.FAIL,
-                        Mismatch.story("/result/tools/0/" + member + invalid.pointer(), wrong),
-                        "/" + member + invalid.pointer() + " is " + Json.describe(wrong) + ", which is not valid in "
-                                + (schema.has("$schema") ? "the schema's dialect" : "JSON Schema 2020-12, the default")
-                                + ". " + invalid.problem() + "."));
+                context.report(tool.finding(
+                                Verdict.FAIL,
+                                "/" + member + invalid.pointer() + " is " + Json.describe(wrong)
+                                        + ", which is not valid in "
+                                        + (schema.has("$schema")
+                                                ? "the schema's dialect"
+                                                : "JSON Schema 2020-12, the default")
+                                        + ". " + invalid.problem() + ".")
+                        .showing(
+                                Symptom.SHAPE, Mismatch.habit("/result/tools/0/" + member + invalid.pointer(), wrong)));
             } else if (validity instanceof Validity.Undecided undecided) {
-                bench.tally().note("A schema was not judged, since " + undecided.reason() + ".");
+                context.tally().note("A schema was not judged, since " + undecided.reason() + ".");
             }
             JsonSchemas.danglingReference(schema)
                     .ifPresent(
-                            part -> bench.report(
+                            part -> context.report(
                                     tool.finding(
                                             Verdict.WARN,
-                                            "dangling",
                                             "/" + member + part.pointer() + " refers to "
                                                     + Excerpts.of(part.schema().path("$ref"))
                                                     + ", which is not in the schema, so no client can compile it. Include the definition.")));
         }
     }
 
-    private static void judgeName(Listed tool, Bench bench) {
+    private static void judgeName(Listed tool, RuleContext context) {
         String name = tool.json().path("name").textValue();
         if (name != null && (name.isEmpty() || name.length() > LONGEST_NAME)) {
-            bench.report(tool.finding(
+            context.report(tool.finding(
                             Verdict.WARN,
-                            "tool-name",
                             "The name has " + name.length() + " characters. Keep it from 1 to " + LONGEST_NAME + ".")
                     .breaking("tools.name-length"));
         } else if (name != null && !NAME.matcher(name).matches()) {
-            bench.report(tool.finding(
+            context.report(tool.finding(
                             Verdict.WARN,
-                            "tool-name",
                             "Model providers refuse names like this one. Keep to ASCII letters, digits, '_', '-' and '.'.")
                     .breaking("tools.name-characters"));
         }
@@ -214,16 +212,16 @@ final class ToolRules {
     private static final class Conforms implements Observer {
         private static final int RESULTS_OF_A_TOOL = 50;
 
-        private final Bench bench;
+        private final RuleContext context;
         private final Map<String, Integer> judged = new HashMap<>();
 
-        Conforms(Bench bench) {
-            this.bench = bench;
+        Conforms(RuleContext context) {
+            this.context = context;
         }
 
         @Override
         public void settled(Exchange exchange) {
-            bench.answers()
+            context.answers()
                     .settled()
                     .filter(answer -> answer.alone()
                             && answer.isToolResult()
@@ -233,39 +231,47 @@ final class ToolRules {
                             .mismatches("tools.structured-object")
                             .isEmpty())
                     .ifPresent(answer -> answer.subject()
-                            .filter(tool -> bench.answers().tools().hasOutputSchema(tool)
+                            .filter(tool -> context.answers().tools().hasOutputSchema(tool)
                                     && judged.merge(tool, 1, Integer::sum) <= RESULTS_OF_A_TOOL)
                             .ifPresent(tool -> judge(answer, tool)));
+        }
+
+        private void report(Answer answer, String tool, String cause) {
+            List<Evidence> listing =
+                    context.negotiated().listing().map(Exhibits::sent).stream().toList();
+            context.report(Finding.fail(cause, Exhibits.join(listing, answer.exhibits()))
+                    .about(tool));
         }
 
         private void judge(Answer answer, String tool) {
             JsonNode structured = answer.result().path("structuredContent");
             if (structured.isMissingNode()) {
-                bench.report(answer.fail(
-                                "The tool has an outputSchema, and its result has no structuredContent. Return it, or drop the schema.")
-                        .telling("structured/missing")
-                        .about(tool));
+                report(
+                        answer,
+                        tool,
+                        "The tool has an outputSchema, and its result has no structuredContent. Return it, or drop the schema.");
                 return;
             }
-            Validity validity = bench.answers().tools().judgeOutput(tool, structured, answer.revision());
+            Validity validity = context.answers().tools().judgeOutput(tool, structured, answer.revision());
             if (validity instanceof Validity.Invalid invalid
                     && invalid.isOfText()
                     && answer.echoes(structured.at(invalid.pointer()))) {
                 return;
             }
             if (validity instanceof Validity.Invalid invalid) {
-                bench.report(answer.fail("/result/structuredContent" + invalid.pointer()
-                                + " does not fit the tool's outputSchema. " + invalid.problem() + ".")
-                        .telling("structured/misfit")
-                        .about(tool));
+                report(
+                        answer,
+                        tool,
+                        "/result/structuredContent" + invalid.pointer() + " does not fit the tool's outputSchema. "
+                                + invalid.problem() + ".");
             } else if (validity instanceof Validity.Undecided undecided) {
                 judged.put(tool, RESULTS_OF_A_TOOL);
                 String why = "A result could not be held against its schema, since " + undecided.reason() + ".";
-                bench.tally().skipped(Skip.notApplicable(why));
+                context.tally().skipped(Skip.notApplicable(why));
                 // Another tool's result may make this rule pass.
-                bench.tally().note(why);
+                context.tally().note(why);
             } else {
-                bench.judged();
+                context.judged();
             }
         }
     }

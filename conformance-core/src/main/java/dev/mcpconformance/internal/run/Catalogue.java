@@ -12,26 +12,28 @@ import java.util.stream.Stream;
 
 /** Everything that can appear in a report. */
 public final class Catalogue {
-    static final CheckInfo START = CheckInfo.of("lifecycle.start", "The server starts and speaks JSON-RPC")
+    public static final CheckInfo START = CheckInfo.of("lifecycle.start", "The server starts and speaks JSON-RPC")
             .withSource("basic/transports/index");
     public static final CheckInfo LIMIT = CheckInfo.of("lifecycle.limits", "The server stays within the kit's limits");
     public static final CheckInfo COVERAGE = CheckInfo.of("lifecycle.coverage", "The run judges something");
-    static final CheckInfo INCOMPLETE = CheckInfo.of("lifecycle.incomplete", "The run gets through its plan")
+    public static final CheckInfo INCOMPLETE = CheckInfo.of("lifecycle.incomplete", "The run gets through its plan")
             .withDetail(
                     "Names what cut it short, such as a rate limit that does not lift, a gateway's errors, sessions that vanish or a list that only errs.");
-    static final CheckInfo REQUESTED =
+    public static final CheckInfo REQUESTED =
             CheckInfo.of("version.requested", "The server speaks the revision that was asked for");
-    static final CheckInfo NAMED_TOOL =
+    public static final CheckInfo NAMED_TOOL =
             CheckInfo.of("tools.named", "A named tool exists and succeeds").withSource("server/tools");
 
     public static final CheckInfo RECORDING =
             CheckInfo.of("lifecycle.recording", "The recording has no gap").withSource("");
 
-    static final CheckInfo REPORTS = CheckInfo.of("lifecycle.reports", "Each report, and the baseline, is written")
+    public static final CheckInfo REPORTS = CheckInfo.of(
+                    "lifecycle.reports", "Each report, and the baseline, is written")
             .withSource("");
 
     /** Appears only when it fails. */
-    static final CheckInfo BASELINE = CheckInfo.of("lifecycle.baseline", "The baseline lists nothing that now passes")
+    public static final CheckInfo BASELINE = CheckInfo.of(
+                    "lifecycle.baseline", "The baseline lists nothing that now passes")
             .withSource("");
 
     /** What a run needs. These appear only when they are not met, and cannot be selected. */

@@ -1,11 +1,12 @@
 package dev.mcpconformance.internal.run;
 
+import dev.mcpconformance.internal.client.Halt;
+import dev.mcpconformance.internal.client.Obstacle;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
-import dev.mcpconformance.internal.probe.Halt;
-import dev.mcpconformance.internal.probe.Obstacle;
 import dev.mcpconformance.internal.result.CheckInfo;
 import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.result.Symptom;
 import dev.mcpconformance.internal.wire.LimitExceeded;
 import dev.mcpconformance.internal.wire.Unreachable;
 import java.io.UncheckedIOException;
@@ -24,25 +25,25 @@ public final class Mishaps {
             List<Evidence> received =
                     absence.received().isEmpty() ? List.of() : List.of(Evidence.of("response", absence.received()));
             return Finding.error(message, Exhibits.join(received, Exhibits.stderr(absence.output())))
-                    .telling("mishap/" + message);
+                    .showing(Symptom.MISHAP, message);
         }
         if (thrown instanceof Halt halt) {
             return Finding.error(
                     message, halt.obstacle().map(Obstacle::evidence).orElse(List.of()));
         }
         if (thrown instanceof LimitExceeded || thrown instanceof UncheckedIOException) {
-            return Finding.error(message, List.of()).telling("mishap/" + message);
+            return Finding.error(message, List.of()).showing(Symptom.MISHAP, message);
         }
         List<Evidence> stack = Stream.of(thrown.getStackTrace())
                 .limit(STACK_LINES)
                 .map(at -> Evidence.of("at", at.toString()))
                 .toList();
         return Finding.error("This is a defect of the kit, not of the server. Please report it: " + thrown, stack)
-                .telling("mishap/" + thrown);
+                .showing(Symptom.MISHAP, thrown.toString());
     }
 
     /** What a run needs and did not get, if this was thrown outside any check. */
-    static CheckInfo precondition(RuntimeException thrown) {
+    public static CheckInfo precondition(RuntimeException thrown) {
         if (thrown instanceof Halt) {
             return Catalogue.INCOMPLETE;
         }

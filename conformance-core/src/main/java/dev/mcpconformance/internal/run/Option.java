@@ -1,6 +1,6 @@
 package dev.mcpconformance.internal.run;
 
-import dev.mcpconformance.internal.probe.ToolPolicy;
+import dev.mcpconformance.internal.inputs.ToolPolicy;
 import dev.mcpconformance.internal.report.ReportFormat;
 import dev.mcpconformance.internal.result.Durations;
 import java.nio.file.Path;
@@ -29,6 +29,8 @@ public enum Option {
     MAX_PAGES((settings, text) -> settings.maxPages(count(text))),
     MAX_TRANSCRIPT((settings, text) -> settings.maxTranscript(bytes(text))),
     MAX_STDERR((settings, text) -> settings.maxStderr(bytes(text))),
+    MAX_CONFIRMATIONS((settings, text) -> settings.maxConfirmations(count(text))),
+    MAX_SHRINKS((settings, text) -> settings.maxShrinks(count(text))),
     SEED((settings, text) -> settings.seed(whole(text))),
     STRICT((settings, text) -> settings.strict(isOn(text))),
     JUNIT_XML((settings, text) -> settings.report(ReportFormat.JUNIT_XML, Path.of(text))),
@@ -84,7 +86,7 @@ public enum Option {
     }
 
     private static int count(String text) {
-        return (int) Math.max(0, Math.min(whole(text), Integer.MAX_VALUE));
+        return (int) Math.max(-1, Math.min(whole(text), Integer.MAX_VALUE));
     }
 
     private static int bytes(String text) {

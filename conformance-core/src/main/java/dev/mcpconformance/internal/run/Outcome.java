@@ -1,6 +1,5 @@
 package dev.mcpconformance.internal.run;
 
-import dev.mcpconformance.internal.probe.Connection;
 import dev.mcpconformance.internal.result.CheckInfo;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.result.Reach;
@@ -22,23 +21,18 @@ public record Outcome(CheckInfo check, Tally tally, Skip unseen, Reach reach) {
         this(check, tally, Skip.notApplicable("There was nothing to judge."), Reach.PARTIAL);
     }
 
-    static Outcome of(CheckInfo check, Finding finding) {
+    public static Outcome of(CheckInfo check, Finding finding) {
         return of(check, Stream.of(finding));
     }
 
-    static Outcome of(CheckInfo check, Stream<Finding> findings) {
+    public static Outcome of(CheckInfo check, Stream<Finding> findings) {
         Tally tally = new Tally();
         findings.forEach(tally::add);
         return new Outcome(check, tally);
     }
 
-    static Outcome skipped(CheckInfo check, Skip skip) {
+    public static Outcome skipped(CheckInfo check, Skip skip) {
         return new Outcome(check, new Tally(), skip, Reach.PARTIAL);
-    }
-
-    /** Every connection of a run has a judge as its observer. */
-    static Judge judgeOf(Connection connection) {
-        return (Judge) connection.observer();
     }
 
     /** What a rule saw on all of these connections together. */
@@ -48,11 +42,11 @@ public record Outcome(CheckInfo check, Tally tally, Skip unseen, Reach reach) {
         return outcome;
     }
 
-    Outcome whenUnseen(Skip skip) {
+    public Outcome whenUnseen(Skip skip) {
         return new Outcome(check, tally, skip, reach);
     }
 
-    Outcome reaching(Reach other) {
+    public Outcome reaching(Reach other) {
         return new Outcome(check, tally, unseen, other);
     }
 

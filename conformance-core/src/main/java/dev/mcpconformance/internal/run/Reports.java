@@ -32,7 +32,7 @@ public final class Reports {
         return failures.isEmpty() ? run : withFailure(run, String.join(" ", failures));
     }
 
-    static RunResult withFailure(RunResult run, String failure) {
+    public static RunResult withFailure(RunResult run, String failure) {
         Result last = run.results().get(run.results().size() - 1);
         Result error = Result.ofFile(
                 Catalogue.REPORTS, last.revision(), last.transport(), Verdict.ERROR, null, failure, List.of());

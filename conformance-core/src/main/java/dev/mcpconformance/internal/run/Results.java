@@ -1,41 +1,53 @@
 package dev.mcpconformance.internal.run;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.result.CheckInfo;
 import dev.mcpconformance.internal.result.Citation;
 import dev.mcpconformance.internal.result.Evidence;
+import dev.mcpconformance.internal.result.Fault;
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.result.Reproduction;
 import dev.mcpconformance.internal.result.Result;
 import dev.mcpconformance.internal.result.Skip;
 import dev.mcpconformance.internal.result.Tally;
+import dev.mcpconformance.internal.run.secrets.Secrets;
 import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.spec.TransportKind;
+import dev.mcpconformance.internal.transport.Target;
+import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.Label;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Gives outcomes their verdicts, so that one fault is told once in a revision. All text leaves here masked. */
+/** Gives outcomes their verdicts, with one result for each subject of a fault. All text leaves here masked. */
 public final class Results {
-    /** A finding, and the check that made it. */
-    private record Told(Finding finding, CheckInfo check) {}
 
     private final Supplier<TransportKind> transport;
     private final Settings settings;
     private final Secrets secrets;
+    private final Optional<Target> target;
     private final List<Result> results = new ArrayList<>();
 
-    public Results(Secrets secrets, Supplier<TransportKind> transport, Settings settings) {
+    /** Without a target, as for a recording, a failure has no line that shows it again. */
+    public Results(Secrets secrets, Supplier<TransportKind> transport, Settings settings, Optional<Target> target) {
+        this.target = target;
         this.transport = transport;
         this.settings = settings;
         this.secrets = secrets;
     }
 
-    Secrets secrets() {
+    public Secrets secrets() {
         return secrets;
     }
 
@@ -47,61 +59,46 @@ public final class Results {
         add(revision, List.of(Outcome.of(precondition, error)));
     }
 
-    /** Of outcomes that have the same fault, the earliest reports it. */
     public void add(Revision revision, List<Outcome> outcomes) {
-        List<Told> told = new ArrayList<>();
-        List<Told> all = outcomes.stream()
-                .flatMap(outcome -> sightings(outcome.tally()).stream()
-                        .map(sighting -> new Told(sighting.finding(), outcome.check())))
-                .toList();
-        Function<Tally.Sighting, Optional<CheckInfo>> teller = sighting -> Stream.concat(
-                        told.stream().filter(earlier -> earlier.finding().alreadyTells(sighting.finding())),
-                        all.stream().filter(other -> other.finding().explains(sighting.finding())))
-                .map(Told::check)
-                .findFirst();
         for (Outcome outcome : outcomes) {
-            List<Tally.Sighting> news = news(outcome.tally(), teller);
-            news.forEach(sighting -> {
-                told.add(new Told(sighting.finding(), outcome.check()));
-                told.addAll(otherSymptoms(sighting.finding(), outcome));
-                results.add(problem(outcome, revision, sighting));
-            });
-            if (news.isEmpty() && !Catalogue.PRECONDITIONS.contains(outcome.check())) {
-                results.add(noProblem(outcome, revision, teller));
+            Collection<Tally.Sighting> faults = bySubject(outcome.tally());
+            faults.forEach(sighting -> results.add(problem(outcome, revision, sighting)));
+            if (faults.isEmpty() && !Catalogue.PRECONDITIONS.contains(outcome.check())) {
+                results.add(noProblem(outcome, revision));
             }
         }
     }
 
-    /** The check's other sightings of the same fault, whose stories no later check need tell either. */
-    private static List<Told> otherSymptoms(Finding reported, Outcome outcome) {
-        if (reported.symptomOf().isEmpty()) {
-            return List.of();
+    /** The gravest sighting of each subject. A failure that is confined to a few methods has each as a subject. */
+    private Collection<Tally.Sighting> bySubject(Tally tally) {
+        Function<Finding, List<Object>> kind = finding -> List.of(finding.gravity(), finding.symptom());
+        Map<List<Object>, Set<String>> places = tally.findings()
+                .filter(finding -> finding.key().item() == null)
+                .collect(Collectors.groupingBy(
+                        kind, Collectors.mapping(finding -> finding.key().place(), Collectors.toSet())));
+        Map<Optional<String>, Tally.Sighting> bySubject = new LinkedHashMap<>();
+        for (Tally.Sighting sighting : tally.sightings()) {
+            Finding finding = sighting.finding();
+            Set<String> itsPlaces = places.getOrDefault(kind.apply(finding), Set.of());
+            boolean isNamed = (finding.verdict() == Verdict.FAIL || settings.strict())
+                    && !itsPlaces.contains("")
+                    && tally.isConfinedTo(itsPlaces);
+            Finding placed = isNamed ? finding : finding.at("");
+            bySubject.merge(placed.key().subject(), new Tally.Sighting(placed, sighting.count()), Results::gravest);
         }
-        return outcome.tally().sightings().stream()
-                .map(Tally.Sighting::finding)
-                .filter(other -> !other.story().equals(reported.story()) && reported.alreadyTells(other))
-                .map(other -> new Told(other, outcome.check()))
+        boolean hasFailure = tally.hasFailed();
+        return bySubject.values().stream()
+                .filter(sighting -> !hasFailure
+                        || sighting.finding().verdict() != Verdict.WARN
+                        || sighting.finding().key().item() != null)
                 .toList();
     }
 
-    /** For each subject, the gravest sighting that has not been told. */
-    private List<Tally.Sighting> news(Tally tally, Function<Tally.Sighting, Optional<CheckInfo>> teller) {
-        Map<Optional<String>, Tally.Sighting> bySubject = new LinkedHashMap<>();
-        for (Tally.Sighting sighting : sightings(tally)) {
-            if (teller.apply(sighting).isEmpty()) {
-                bySubject.merge(
-                        Optional.ofNullable(sighting.finding().subject()),
-                        sighting,
-                        (first, next) ->
-                                next.finding().gravity() > first.finding().gravity() ? next : first);
-            }
+    private static Tally.Sighting gravest(Tally.Sighting first, Tally.Sighting next) {
+        if (first.finding().gravity() == next.finding().gravity()) {
+            return new Tally.Sighting(first.finding(), first.count() + next.count());
         }
-        return List.copyOf(bySubject.values());
-    }
-
-    /** A baseline needs each subject apart, or its entry for many tools would excuse the next one too. */
-    private List<Tally.Sighting> sightings(Tally tally) {
-        return settings.baselines().areUsed() ? tally.sightingsOfEachSubject() : tally.sightings();
+        return next.finding().gravity() > first.finding().gravity() ? next : first;
     }
 
     private Result problem(Outcome outcome, Revision revision, Tally.Sighting sighting) {
@@ -111,12 +108,13 @@ public final class Results {
         if (sighting.count() > 1 && finding.verdict() != Verdict.ERROR) {
             evidence.add(Evidence.of("seen", sighting.count() + " times"));
         }
-        String subject = finding.subject();
+        String subject = finding.key().subject().orElse(null);
+        Verdict verdict = settings.strict() && citation.verdict() == Verdict.WARN ? Verdict.FAIL : citation.verdict();
         return new Result(
                 outcome.check(),
                 revision,
                 transport.get().toString(),
-                settings.strict() && citation.verdict() == Verdict.WARN ? Verdict.FAIL : citation.verdict(),
+                verdict,
                 citation.level(),
                 subject == null ? null : secrets.maskSubject(subject),
                 citation.requirements(),
@@ -124,23 +122,36 @@ public final class Results {
                 evidence.stream()
                         .map(line -> new Evidence(line.label(), secrets.mask(line.text()), secrets.mask(line.note())))
                         .toList(),
-                rerun(outcome.check(), revision),
+                rerun(outcome.check(), finding, revision),
                 outcome.tally().time(),
                 Optional.empty(),
-                finding.advice(),
+                fault(finding, verdict),
                 outcome.reach());
     }
 
-    private Result noProblem(Outcome outcome, Revision revision, Function<Tally.Sighting, Optional<CheckInfo>> teller) {
+    private Fault fault(Finding finding, Verdict verdict) {
+        Reproduction reproduction = finding.reproduction();
+        Stream<Frame> frames = reproduction.script().isEmpty()
+                ? finding.sent()
+                        .flatMap(sent -> sent instanceof Frame frame ? Stream.of(frame) : Stream.empty())
+                        .distinct()
+                : reproduction.script().stream().flatMap(line -> line.frame().stream());
+        String repro = target.filter(any -> verdict == Verdict.FAIL && reproduction.isPlayable())
+                .map(server -> new ReproLine(server, secrets).of(reproduction.script()))
+                .orElse("");
+        return new Fault(
+                finding.key(),
+                finding.advice(),
+                reproduction.reproduced(),
+                frames.map(frame -> secrets.mask(new String(frame.bytes(), UTF_8)))
+                        .toList(),
+                repro);
+    }
+
+    private Result noProblem(Outcome outcome, Revision revision) {
         Tally tally = outcome.tally();
-        Optional<Skip> repeated = sightings(tally).stream()
-                .flatMap(sighting -> teller.apply(sighting).stream())
-                .findFirst()
-                .map(check -> new Skip(
-                        Skip.Reason.SAME_FAULT,
-                        "It met what " + check.id() + " reports. Fix that, and this check will be judged."));
-        boolean passed = tally.hasJudged() && repeated.isEmpty();
-        Skip skip = repeated.or(tally::skip).orElse(outcome.unseen());
+        boolean passed = tally.hasJudged();
+        Skip skip = tally.skip().orElse(outcome.unseen());
         CheckInfo check = outcome.check();
         return new Result(
                 check,
@@ -157,7 +168,7 @@ public final class Results {
                 "",
                 tally.time(),
                 passed ? Optional.empty() : Optional.of(skip.reason()),
-                false,
+                Fault.NONE,
                 outcome.reach());
     }
 
@@ -169,10 +180,17 @@ public final class Results {
                 .orElse(tally.notes());
     }
 
-    private String rerun(CheckInfo check, Revision revision) {
+    private String rerun(CheckInfo check, Finding finding, Revision revision) {
         Map<String, String> options = new LinkedHashMap<>();
         if (!Catalogue.PRECONDITIONS.contains(check)) {
-            options.put(Option.ONLY.key(), check.id());
+            // A race is reported by one check, whichever burst showed it.
+            Stream<String> senders = finding.sent()
+                    .flatMap(sent -> sent instanceof Frame frame ? frame.label().stream() : Stream.empty())
+                    .map(Label::check)
+                    .filter(sender -> check.area().equals("concurrency") && sender.startsWith("concurrency."));
+            options.put(
+                    Option.ONLY.key(),
+                    Stream.concat(Stream.of(check.id()), senders).distinct().collect(Collectors.joining(",")));
         }
         if (!(settings.revisions() instanceof RevisionChoice.Newest)) {
             options.put(Option.REVISION.key(), revision.date());

@@ -30,12 +30,12 @@ public final class Selection {
         return skips(outcome.check()) ? Optional.empty() : outcome.lossesOfService();
     }
 
-    boolean skips(CheckInfo check) {
+    public boolean skips(CheckInfo check) {
         return matches(skip, check);
     }
 
     /** Whether the check runs, for its own sake or to feed a selected rule. One that was skipped never does. */
-    boolean runs(Check check) {
+    public boolean runs(Check check) {
         return includes(check.info())
                 || (!skips(check.info())
                         && Rules.ALL.stream()

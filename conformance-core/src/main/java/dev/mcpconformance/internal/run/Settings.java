@@ -1,9 +1,10 @@
 package dev.mcpconformance.internal.run;
 
-import dev.mcpconformance.internal.probe.Limits;
-import dev.mcpconformance.internal.probe.ToolPolicy;
+import dev.mcpconformance.internal.client.Limits;
+import dev.mcpconformance.internal.inputs.ToolPolicy;
 import dev.mcpconformance.internal.report.ReportFile;
 import dev.mcpconformance.internal.report.ReportFormat;
+import dev.mcpconformance.internal.run.baseline.Baselines;
 import dev.mcpconformance.internal.wire.WireLimits;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -84,6 +85,8 @@ public record Settings(
         private int maxPages = 1000;
         private int maxTranscript = 16 << 20;
         private int maxStderr = 64 << 10;
+        private int maxConfirmations = 60;
+        private int maxShrinks = 16;
         private long seed = DEFAULT_SEED;
         private boolean strict;
         private final Map<ReportFormat, Path> reports = new EnumMap<>(ReportFormat.class);
@@ -152,6 +155,14 @@ public record Settings(
             maxStderr = positive(bytes, "The limit on stderr");
         }
 
+        public void maxConfirmations(int connections) {
+            maxConfirmations = notNegative(connections, "The limit on confirmations");
+        }
+
+        public void maxShrinks(int connections) {
+            maxShrinks = notNegative(connections, "The limit on shrinking");
+        }
+
         public void seed(long value) {
             seed = value;
         }
@@ -193,7 +204,9 @@ public record Settings(
                             new WireLimits(maxMessage, maxNesting),
                             maxPages,
                             maxTranscript,
-                            maxStderr),
+                            maxStderr,
+                            maxConfirmations,
+                            maxShrinks),
                     seed,
                     strict,
                     reports.entrySet().stream()
@@ -209,6 +222,13 @@ public record Settings(
         private static int positive(int value, String what) {
             if (value < 1) {
                 throw new IllegalArgumentException(what + " must be at least 1.");
+            }
+            return value;
+        }
+
+        private static int notNegative(int value, String what) {
+            if (value < 0) {
+                throw new IllegalArgumentException(what + " must be at least 0.");
             }
             return value;
         }

@@ -80,7 +80,7 @@ public final class Inspection {
                     kind,
                     pointer,
                     problem,
-                    kind.isOfSyntax() ? "format/" + requirement : Mismatch.story(pointer, place.value()),
+                    kind.isOfSyntax() ? "format/" + requirement : Mismatch.habit(pointer, place.value()),
                     subject));
         }
     }

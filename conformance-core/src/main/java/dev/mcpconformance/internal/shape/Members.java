@@ -1,8 +1,8 @@
 package dev.mcpconformance.internal.shape;
 
 import dev.mcpconformance.internal.spec.Revision;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** The shape of an object in one revision. Members that it does not name may be anything. */
 final class Members implements Shape {
@@ -46,12 +46,12 @@ final class Members implements Shape {
     }
 
     private Members with(Member member) {
-        return inForce
-                ? new Members(
-                        revision,
-                        Stream.concat(members.stream(), Stream.of(member)).toList(),
-                        true)
-                : this;
+        if (!inForce) {
+            return this;
+        }
+        List<Member> more = new ArrayList<>(members);
+        more.add(member);
+        return new Members(revision, more, true);
     }
 
     @Override

@@ -15,7 +15,7 @@ public record Mismatch(
         Kind kind,
         String pointer,
         String problem,
-        String story,
+        String habit,
         @Nullable String subject) {
     private static final Pattern INDEX = Pattern.compile("/\\d++(?=/|$)");
 
@@ -42,13 +42,13 @@ public record Mismatch(
     }
 
     /** The fault that a wrong value at this place stands for. Nulls and empty arrays are a serializer's habit, wherever they are. */
-    public static String story(String pointer, JsonNode value) {
+    public static String habit(String pointer, JsonNode value) {
         if (value.isNull()) {
-            return "shape/null";
+            return "null";
         }
         return value.isArray() && value.isEmpty()
-                ? "shape/empty-array"
-                : "shape" + INDEX.matcher(pointer).replaceAll("/*");
+                ? "empty array"
+                : INDEX.matcher(pointer).replaceAll("/*");
     }
 
     public String describe() {

@@ -79,9 +79,14 @@ public final class LineFramer {
         while (end < length && chunk[end] != '\n') {
             end++;
         }
-        append(chunk, from, end - from);
-        if (end < length) {
-            onLine(drainLine());
+        if (end < length && line.size() == 0) {
+            requireRoom(end - from);
+            onLine(Arrays.copyOfRange(chunk, from, end));
+        } else {
+            append(chunk, from, end - from);
+            if (end < length) {
+                onLine(drainLine());
+            }
         }
         return end + 1;
     }
@@ -99,18 +104,22 @@ public final class LineFramer {
     }
 
     private void append(byte[] chunk, int from, int length) {
+        requireRoom(length);
+        line.write(chunk, from, length);
+    }
+
+    private void requireRoom(int length) {
         if ((long) line.size() + spread.size() + length > json.limits().messageBytes()) {
             throw json.limits().tooLarge();
         }
-        line.write(chunk, from, length);
     }
 
     private void onLine(byte[] bytes) {
         String head = head(bytes);
         boolean endsBody = justAfterBody && head.isBlank();
         justAfterBody = false;
-        Matcher header = LENGTH_HEADER.matcher(head);
-        if (header.matches()) {
+        Matcher header = head.startsWith("{") ? null : LENGTH_HEADER.matcher(head);
+        if (header != null && header.matches()) {
             announcedLength = Integer.parseInt(header.group(1));
         } else if (announcedLength >= 0 && head.isBlank()) {
             inBody = true;

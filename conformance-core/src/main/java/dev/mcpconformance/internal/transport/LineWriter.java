@@ -37,7 +37,24 @@ final class LineWriter {
     }
 
     void send(List<Frame> frames, Delivery delivery) {
+        track.ifPresent(recorded -> frames.forEach(frame -> record(frame, delivery, recorded)));
         jobs.add(new Write(frames, delivery));
+    }
+
+    private static void record(Frame frame, Delivery delivery, Track track) {
+        if (delivery == Delivery.CONTENT_LENGTH) {
+            byte[] header = lengthHeader(frame);
+            track.data(Source.CLIENT, header, header.length);
+            track.sent(frame, frame.bytes());
+        } else {
+            byte[] line = Arrays.copyOf(frame.bytes(), frame.size() + 1);
+            line[frame.size()] = '\n';
+            track.sent(frame, line);
+        }
+    }
+
+    private static byte[] lengthHeader(Frame frame) {
+        return ("Content-Length: " + frame.size() + "\r\n\r\n").getBytes(US_ASCII);
     }
 
     void close() {
@@ -63,7 +80,7 @@ final class LineWriter {
         ByteArrayOutputStream all = new ByteArrayOutputStream();
         for (Frame frame : frames) {
             if (delivery == Delivery.CONTENT_LENGTH) {
-                all.writeBytes(("Content-Length: " + frame.size() + "\r\n\r\n").getBytes(US_ASCII));
+                all.writeBytes(lengthHeader(frame));
             }
             all.writeBytes(frame.bytes());
             if (delivery != Delivery.CONTENT_LENGTH) {
@@ -96,7 +113,6 @@ final class LineWriter {
     }
 
     private void flush(byte[] bytes) throws IOException {
-        track.ifPresent(recorded -> recorded.data(Source.CLIENT, bytes, bytes.length));
         out.write(bytes);
         out.flush();
     }

@@ -1,8 +1,17 @@
 package dev.mcpconformance.internal.wire;
 
-/** Something that a transport saw. */
+import java.time.Duration;
+
+/** Something that a transport saw, or that the client decided. */
 public sealed interface Event
-        permits Event.Received, Event.Ended, Event.Overflowed, Event.Paused, Event.Barred, HttpEvent {
+        permits Event.Received,
+                Event.Ended,
+                Event.InputEnded,
+                Event.GaveUp,
+                Event.Overflowed,
+                Event.Paused,
+                Event.Barred,
+                HttpEvent {
     long nanos();
 
     /** A frame from the server. */
@@ -10,6 +19,15 @@ public sealed interface Event
         @Override
         public long nanos() {
             return frame.nanos();
+        }
+
+        /** A check that resumes a finished stream gets its messages again, and is interested only in the replies. */
+        public boolean isRepeated() {
+            return frame.carrier()
+                            .map(HttpResponse::request)
+                            .filter(request -> request.purpose() == HttpRequest.Purpose.RESUME && request.isOnTrial())
+                            .isPresent()
+                    && frame.messages().stream().noneMatch(Message::isReply);
         }
     }
 
@@ -19,6 +37,16 @@ public sealed interface Event
      * @param how completes "The server …", as in "exited with status 1"
      */
     record Ended(String how, String stderr, long nanos) implements Event {}
+
+    /** The client has closed the server's input, so the server may end. */
+    record InputEnded(long nanos) implements Event {}
+
+    /**
+     * The client waited this long in vain. Without that, an open request is not the server's fault.
+     *
+     * @param request the very frame that the ledger was told of
+     */
+    record GaveUp(Frame request, Duration waited, long nanos) implements Event {}
 
     /** The server went past a limit, and nothing more is read from it. */
     record Overflowed(LimitExceeded limit, long nanos) implements Event {}

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One unit of traffic: its raw bytes, when it passed, and the JSON in it, if any. */
-public final class Frame {
+public final class Frame implements Outgoing {
     private static final Set<String> ENVELOPE = Set.of("jsonrpc", "id", "method", "params", "result", "error");
     private static final List<String> PAYLOADS =
             List.of("protocolVersion", "supportedVersions", "serverInfo", "resultType");
@@ -36,6 +36,7 @@ public final class Frame {
     private final JsonReader.@Nullable Parsed parsed;
     private final Set<Flaw> flaws;
     private final @Nullable HttpResponse carrier;
+    private final @Nullable Label label;
 
     /** Kept, since every rule asks for them. */
     private @Nullable List<Message> messages;
@@ -45,8 +46,10 @@ public final class Frame {
             JsonReader.@Nullable Parsed parsed,
             Set<Flaw> flaws,
             long nanos,
-            @Nullable HttpResponse carrier) {
+            @Nullable HttpResponse carrier,
+            @Nullable Label label) {
         this.carrier = carrier;
+        this.label = label;
         this.bytes = bytes;
         this.size = bytes.length;
         this.parsed = parsed;
@@ -56,7 +59,12 @@ public final class Frame {
 
     public static Frame of(JsonNode json) {
         return new Frame(
-                Json.write(json).getBytes(UTF_8), new JsonReader.Parsed(json, null), Set.of(), System.nanoTime(), null);
+                Json.write(json).getBytes(UTF_8),
+                new JsonReader.Parsed(json, null),
+                Set.of(),
+                System.nanoTime(),
+                null,
+                null);
     }
 
     public static Frame of(String text) {
@@ -73,13 +81,19 @@ public final class Frame {
             flaws.add(Flaw.BYTE_ORDER_MARK);
             text = Arrays.copyOfRange(bytes, 3, bytes.length);
         }
-        return new Frame(bytes, reader.tryRead(text).orElse(null), flaws, System.nanoTime(), null);
+        return new Frame(
+                bytes,
+                reader.tryRead(text).orElse(null),
+                flaws.isEmpty() ? Set.of() : flaws,
+                System.nanoTime(),
+                null,
+                null);
     }
 
     public Frame with(Flaw flaw) {
         Set<Flaw> more = EnumSet.of(flaw);
         more.addAll(flaws);
-        return new Frame(bytes, parsed, more, nanos, carrier);
+        return new Frame(bytes, parsed, more, nanos, carrier, label);
     }
 
     /** The same frame, passing at this moment. */
@@ -89,11 +103,19 @@ public final class Frame {
 
     /** The same frame, passing at this time of a recording. */
     public Frame at(long time) {
-        return new Frame(bytes, parsed, flaws, time, carrier);
+        return new Frame(bytes, parsed, flaws, time, carrier, label);
     }
 
     public Frame carriedBy(HttpResponse response) {
-        return new Frame(bytes, parsed, flaws, nanos, response);
+        return new Frame(bytes, parsed, flaws, nanos, response, label);
+    }
+
+    public Frame labelled(Label why) {
+        return new Frame(bytes, parsed, flaws, nanos, carrier, why);
+    }
+
+    public Optional<Label> label() {
+        return Optional.ofNullable(label);
     }
 
     /** The HTTP response that the frame came in; empty over stdio. */
@@ -122,6 +144,10 @@ public final class Frame {
 
     public boolean has(Flaw flaw) {
         return flaws.contains(flaw);
+    }
+
+    public boolean isFlawed() {
+        return !flaws.isEmpty();
     }
 
     /** A missing node if the frame is not JSON. */
@@ -168,9 +194,12 @@ public final class Frame {
 
     /** What can be made of a frame that starts like a reply and is not JSON. */
     public Optional<Message> brokenReply() {
-        String head = head();
         // One that the end of the stream cut off is no reply at all.
-        if (isJson() || has(Flaw.UNTERMINATED) || !REPLY_START.matcher(head).find() || head.contains("\"method\"")) {
+        if (isJson() || has(Flaw.UNTERMINATED)) {
+            return Optional.empty();
+        }
+        String head = head();
+        if (!REPLY_START.matcher(head).find() || head.contains("\"method\"")) {
             return Optional.empty();
         }
         ObjectNode json = Json.object();
@@ -203,8 +232,15 @@ public final class Frame {
     }
 
     private static boolean isUtf8(byte[] bytes) {
+        int ascii = 0;
+        while (ascii < bytes.length && bytes[ascii] >= 0) {
+            ascii++;
+        }
+        if (ascii == bytes.length) {
+            return true;
+        }
         CharsetDecoder decoder = UTF_8.newDecoder();
-        ByteBuffer in = ByteBuffer.wrap(bytes);
+        ByteBuffer in = ByteBuffer.wrap(bytes, ascii, bytes.length - ascii);
         CharBuffer scratch = CharBuffer.allocate(Math.min(bytes.length + 2, 8192));
         CoderResult result;
         do {

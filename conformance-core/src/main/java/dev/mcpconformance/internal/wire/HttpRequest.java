@@ -8,7 +8,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One HTTP request. Events refer to it by identity, since two requests may look the same. */
-public final class HttpRequest {
+public final class HttpRequest implements Outgoing {
     /** What a request is for, which decides what may come back. */
     public enum Purpose {
         /** A POST of Streamable HTTP, whose response carries the reply. */
@@ -36,27 +36,34 @@ public final class HttpRequest {
     private final URI uri;
     private final Headers headers;
     private final @Nullable Frame body;
-    private final boolean trial;
+
+    /** The headers that a correct client would have sent, if a check chose others. */
+    private final @Nullable Headers usual;
 
     public HttpRequest(Purpose purpose, URI uri, Headers headers, @Nullable Frame body) {
-        this(purpose, uri, headers, body, false);
+        this(purpose, uri, headers, body, null);
     }
 
-    private HttpRequest(Purpose purpose, URI uri, Headers headers, @Nullable Frame body, boolean trial) {
+    private HttpRequest(Purpose purpose, URI uri, Headers headers, @Nullable Frame body, @Nullable Headers usual) {
         this.purpose = purpose;
         this.uri = uri;
         this.headers = headers;
         this.body = body;
-        this.trial = trial;
+        this.usual = usual;
     }
 
     /** This request as a check sends it, with headers of its choice, and judges the response itself. */
     public HttpRequest onTrial(UnaryOperator<Headers> change) {
-        return new HttpRequest(purpose, uri, change.apply(headers), body, true);
+        return new HttpRequest(purpose, uri, change.apply(headers), body, headers);
     }
 
     public boolean isOnTrial() {
-        return trial;
+        return usual != null;
+    }
+
+    /** Whether a check gave this field its value. */
+    public boolean hasChosen(Headers.Field field) {
+        return usual != null && !usual.get(field.name()).equals(Optional.of(field.value()));
     }
 
     public Purpose purpose() {

@@ -23,6 +23,9 @@ public sealed interface Id {
     }
 
     static Id from(JsonNode json) {
+        if (json.isMissingNode()) {
+            return ABSENT;
+        }
         if (json.isTextual()) {
             return new Text(json.asText());
         }
@@ -34,7 +37,7 @@ public sealed interface Id {
     }
 
     default boolean isNullOrAbsent() {
-        return json().isNull() || json().isMissingNode();
+        return this instanceof Invalid && (json().isNull() || json().isMissingNode());
     }
 
     /** An integer outside ±(2^53−1), which JavaScript cannot hold. */
@@ -81,7 +84,7 @@ public sealed interface Id {
 
         @Override
         public boolean equals(@Nullable Object other) {
-            return other instanceof Invalid invalid && token().equals(invalid.token());
+            return this == other || (other instanceof Invalid invalid && token().equals(invalid.token()));
         }
 
         @Override

@@ -54,8 +54,9 @@ public final class Json {
     static void cutStrings(JsonNode node, int characters) {
         if (node instanceof ObjectNode object) {
             object.properties().stream()
-                    .filter(member ->
-                            member.getValue().isTextual() && !member.getKey().equals("id"))
+                    .filter(member -> member.getValue().isTextual()
+                            && member.getValue().asText().length() > characters
+                            && !member.getKey().equals("id"))
                     .forEach(member -> member.setValue(
                             TextNode.valueOf(Excerpts.cut(member.getValue().asText(), characters))));
         }

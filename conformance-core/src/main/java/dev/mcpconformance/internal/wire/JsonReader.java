@@ -27,6 +27,8 @@ public final class JsonReader {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
     private static final int LONGEST_NUMBER = 1000;
     private static final int SMALL_MESSAGE = 16 << 10;
+    private static final int RECENT_STRINGS = 2039;
+    private static final int DIGITS_OF_AN_INT = 9;
 
     /** A value, and a name that its outermost object has twice. The last such member wins, as in JavaScript. */
     public record Parsed(JsonNode value, @Nullable Repeat repeat) {}
@@ -77,7 +79,8 @@ public final class JsonReader {
     /** Reads through a decoder, because Jackson would accept UTF-16 and a byte-order mark in raw bytes. */
     public Parsed read(byte[] bytes) throws IOException {
         try (JsonParser parser = parser(bytes)) {
-            Parsed parsed = readValue(parser);
+            Parsed parsed = readValue(
+                    parser, bytes.length <= SMALL_MESSAGE ? RecentStrings.NONE : new RecentStrings(RECENT_STRINGS));
             if (parser.nextToken() != null) {
                 throw new IOException("Text follows the value");
             }
@@ -94,7 +97,7 @@ public final class JsonReader {
                 : factory.createParser(new InputStreamReader(new ByteArrayInputStream(bytes), UTF_8));
     }
 
-    private Parsed readValue(JsonParser parser) throws IOException {
+    private Parsed readValue(JsonParser parser, RecentStrings strings) throws IOException {
         Deque<JsonNode> open = new ArrayDeque<>();
         Repeat repeat = null;
         for (int values = 0; ; ) {
@@ -105,12 +108,12 @@ public final class JsonReader {
             if (token == JsonToken.FIELD_NAME) {
                 continue;
             }
-            JsonNode value = token.isStructEnd() ? open.pop() : node(parser, token);
+            JsonNode value = token.isStructEnd() ? open.pop() : node(parser, token, strings);
             if (!token.isStructEnd()) {
                 if (open.peek() instanceof ArrayNode array) {
                     array.add(value);
                 } else if (open.peek() instanceof ObjectNode object) {
-                    JsonNode earlier = object.replace(parser.currentName(), value);
+                    JsonNode earlier = object.replace(strings.name(parser.currentName()), value);
                     if (earlier != null && open.size() == 1 && (repeat == null || !repeat.differs())) {
                         repeat = new Repeat(parser.currentName(), earlier, value);
                     }
@@ -136,11 +139,11 @@ public final class JsonReader {
         }
     }
 
-    private static JsonNode node(JsonParser parser, JsonToken token) throws IOException {
+    private static JsonNode node(JsonParser parser, JsonToken token, RecentStrings strings) throws IOException {
         return switch (token) {
-            case START_OBJECT -> NODES.objectNode();
-            case START_ARRAY -> NODES.arrayNode();
-            case VALUE_STRING -> NODES.textNode(parser.getText());
+            case START_OBJECT -> new ObjectNode(NODES, new JsonMembers());
+            case START_ARRAY -> NODES.arrayNode(2);
+            case VALUE_STRING -> strings.node(parser.getText());
             case VALUE_TRUE, VALUE_FALSE -> NODES.booleanNode(token == JsonToken.VALUE_TRUE);
             case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> number(parser.getText(), token);
             default -> NODES.nullNode();
@@ -156,7 +159,9 @@ public final class JsonReader {
         if (token == JsonToken.VALUE_NUMBER_FLOAT || text.equals("-0")) {
             return new WrittenNumber(text, new BigDecimal(text));
         }
-        return Json.integer(new BigInteger(text));
+        return text.length() <= DIGITS_OF_AN_INT
+                ? NODES.numberNode(Integer.parseInt(text))
+                : Json.integer(new BigInteger(text));
     }
 
     /** A number that is not a plain integer, such as {@code 1.0}, {@code 1e2} or {@code -0}. */

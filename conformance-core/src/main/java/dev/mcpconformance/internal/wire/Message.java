@@ -2,31 +2,30 @@ package dev.mcpconformance.internal.wire;
 
 import com.fasterxml.jackson.databind.JsonNode;
 
-/** A JSON object that was meant as a JSON-RPC message, however faulty. */
-public record Message(Frame frame, JsonNode json) {
-    public Id id() {
-        return Id.from(json.path("id"));
-    }
-
-    /** Empty for a reply. */
-    public String method() {
-        return json.path("method").asText("");
-    }
-
-    public JsonNode params() {
-        return json.path("params");
-    }
-
-    public JsonNode result() {
-        return json.path("result");
-    }
-
-    public JsonNode error() {
-        return json.path("error");
-    }
-
-    public boolean isReply() {
-        return !json.has("method") || json.has("result") || json.has("error");
+/**
+ * A JSON object that was meant as a JSON-RPC message, however faulty. What every rule asks of it is read once.
+ *
+ * @param method empty for a reply
+ */
+public record Message(
+        Frame frame,
+        JsonNode json,
+        Id id,
+        String method,
+        boolean isReply,
+        JsonNode params,
+        JsonNode result,
+        JsonNode error) {
+    public Message(Frame frame, JsonNode json) {
+        this(
+                frame,
+                json,
+                Id.from(json.path("id")),
+                json.path("method").asText(""),
+                !json.has("method") || json.has("result") || json.has("error"),
+                json.path("params"),
+                json.path("result"),
+                json.path("error"));
     }
 
     /** Also true for a notification that wrongly has an id. */
@@ -39,7 +38,7 @@ public record Message(Frame frame, JsonNode json) {
     }
 
     public boolean isError() {
-        return json.hasNonNull("error");
+        return !error.isMissingNode() && !error.isNull();
     }
 
     public boolean hasErrorCode(int code) {
@@ -48,7 +47,10 @@ public record Message(Frame frame, JsonNode json) {
 
     /** A result that neither reports a failed tool call nor asks for more. */
     public boolean isSuccess() {
-        return !isError() && json.has("result") && !result().path("isError").asBoolean() && !asksForInput();
+        return !isError()
+                && !result.isMissingNode()
+                && !result().path("isError").asBoolean()
+                && !asksForInput();
     }
 
     public boolean asksForInput() {

@@ -2,7 +2,10 @@ package dev.mcpconformance.internal.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mcpconformance.internal.wire.Event;
 import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.Intent;
+import dev.mcpconformance.internal.wire.Label;
 import org.junit.jupiter.api.Test;
 
 /** How long odd input excuses silence, on canned traffic. */
@@ -17,7 +20,7 @@ class OddInputTest {
     }
 
     private void answer(int id, String outcome) {
-        ledger.received(Frame.of("{\"jsonrpc\":\"2.0\",\"id\":" + id + "," + outcome + "}"));
+        ledger.accept(new Event.Received(Frame.of("{\"jsonrpc\":\"2.0\",\"id\":" + id + "," + outcome + "}")));
     }
 
     private void serve(int id) {
@@ -41,9 +44,28 @@ class OddInputTest {
     }
 
     @Test
+    void theExcuseIsTheLastOddInputBeforeTheRequest() {
+        ledger.sent(Frame.of("not JSON"));
+        Exchange odd = ledger.sent(Frame.of("nor this"));
+        Exchange request = ping(1);
+        ledger.sent(Frame.of("later"));
+
+        assertThat(request.oddInputBefore()).contains(odd);
+    }
+
+    @Test
+    void aLabelOverrulesTheBytes() {
+        Exchange large = ledger.sent(Frame.of(LARGE).labelled(new Label("", Intent.VALID)));
+
+        assertThat(large.isSilenceTolerable()).isFalse();
+        assertThat(ping(1).oddInputBefore()).isEmpty();
+    }
+
+    @Test
     void replyToAnEarlierRequestShowsNothing() {
         ping(1);
-        ledger.sentForbidden(Frame.of("{\"jsonrpc\":\"2.0\",\"method\":\"notifications/cancelled\"}"));
+        ledger.sent(Frame.of("{\"jsonrpc\":\"2.0\",\"method\":\"notifications/cancelled\"}")
+                .labelled(new Label("", Intent.INVALID)));
         serve(1);
 
         assertThat(ping(2).isSilenceTolerable()).isTrue();

@@ -5,10 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mcpconformance.internal.spec.TransportKind;
+import dev.mcpconformance.internal.wire.Event;
+import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Headers;
 import dev.mcpconformance.internal.wire.HttpEvent;
+import dev.mcpconformance.internal.wire.HttpRequest;
+import dev.mcpconformance.internal.wire.Id;
+import dev.mcpconformance.internal.wire.Intent;
+import dev.mcpconformance.internal.wire.Label;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -71,6 +78,43 @@ class RecordingTest {
                                 ? data.bytes()
                                 : (fact instanceof Fact.Gap ? "<gap>" : "").getBytes(UTF_8)));
         return all.toString(UTF_8);
+    }
+
+    @Test
+    void theMarksOfARunAreReadBack() {
+        Label label = new Label("id.large", Intent.MAY_BE_REFUSED);
+        Id large = Id.of(Long.MAX_VALUE);
+        Frame frame = Frame.of("{}").labelled(label);
+
+        List<Fact> facts = read(record(1000, track -> {
+            track.sent(frame, frame.bytes());
+            track.request(new HttpRequest(
+                    HttpRequest.Purpose.MESSAGE, URI.create("/mcp"), Headers.parse(Stream.empty()), frame));
+            track.gaveUp(large, Duration.ofSeconds(2));
+            track.adopted(List.of(Id.of("7"), Id.of(7)));
+            track.ended(new Event.Ended("exited", "", 0));
+            track.setAside();
+        }));
+
+        assertThat(facts)
+                .containsSubsequence(
+                        new Fact.Framed(2, Optional.of(label)),
+                        new Fact.GaveUp(large, Duration.ofSeconds(2)),
+                        new Fact.Adopted(List.of(Id.of("7"), Id.of(7))),
+                        new Fact.Ended("exited"),
+                        new Fact.SetAside());
+        assertThat(facts).anyMatch(fact -> fact instanceof Fact.Request request && request.frame() == 1);
+    }
+
+    @Test
+    void aMarkDoesNotCutASecretInTwo() {
+        Path file = record(1000, track -> {
+            send(track, SECRET.substring(0, 5));
+            track.gaveUp(Id.of(1), Duration.ZERO);
+            send(track, SECRET.substring(5) + "\n");
+        });
+
+        assertThat(text(file)).matches("\\*+\n");
     }
 
     @Test

@@ -6,6 +6,7 @@ import dev.mcpconformance.internal.ledger.Ledger;
 import dev.mcpconformance.internal.report.SafeText;
 import dev.mcpconformance.internal.rules.Judge;
 import dev.mcpconformance.internal.rules.Rules;
+import dev.mcpconformance.internal.wire.Event;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.JsonReader;
 import dev.mcpconformance.internal.wire.LimitExceeded;
@@ -27,7 +28,7 @@ public final class LinesFuzz {
         REQUESTS.forEach(request -> ledger.sent(Frame.of(request)));
         LineFramer framer = new LineFramer(JsonReader.DEFAULT, frame -> {
             assertThat(SafeText.of(frame.excerpt())).doesNotContain("\n");
-            ledger.received(frame);
+            ledger.accept(new Event.Received(frame));
         });
         try {
             framer.accept(bytes, bytes.length);

@@ -5,15 +5,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.IntNode;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
+import dev.mcpconformance.internal.engine.Conversation;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.result.Finding;
-import dev.mcpconformance.internal.run.Conversation;
+import dev.mcpconformance.internal.result.Symptom;
 import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.Id;
 import dev.mcpconformance.internal.wire.Json;
 import dev.mcpconformance.internal.wire.JsonReader;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -79,7 +81,14 @@ public record Expectations(Conversation conversation, Exchange exchange) {
         }
         if (!fence.isAnswered()) {
             fail(
-                    () -> Faults.stoppedAfter(exchange, fence, "this frame"),
+                    () -> Faults.silence(fence)
+                            .map(lost -> lost.withEvidence(
+                                            Exhibits.join(List.of(Exhibits.sent(exchange.sent())), lost.evidence()))
+                                    .withCause("After this frame, the server "
+                                            + (lost.symptom() == Symptom.EXIT
+                                                    ? lost.key().detail()
+                                                    : "did not answer the next request")
+                                            + ".")),
                     "No reply came, but neither did one to the next request.");
         }
     }

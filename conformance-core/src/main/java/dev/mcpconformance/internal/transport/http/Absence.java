@@ -12,13 +12,22 @@ import java.security.cert.CertificateException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 
 /** Says why there is no MCP server to talk to, and what to try. */
-final class Absence {
+public final class Absence {
     private static final String GIVE_A_TOKEN = "as in --header 'Authorization: Bearer ${TOKEN}'";
+
+    /** The ways in which a server says that it refuses the Host header, where its status does not. */
+    private static final Pattern BLAMES_THE_HOST = Pattern.compile(
+            "(?i)\\bhost\\W{1,2}header|\\b(invalid|disallowed|blocked|untrusted) ?(http_)?host|\\bhost\\b[^\\n]{0,100}\\bnot allowed");
+
+    /** A server may answer so to the opening of an era that it lacks, and then the other era deserves a try. */
+    private static final Set<Integer> MAY_MEAN_THE_ERA = Set.of(400, 422, 500);
 
     private Absence() {}
 
@@ -58,12 +67,19 @@ final class Absence {
 
     /** The first response, if it shows that no message will get through. */
     static Optional<Unreachable> of(HttpResponse response, String body, boolean hasMessage) {
-        return cause(response, hasMessage).map(cause -> new Unreachable(cause, shown(response, body), ""));
+        return cause(response, body, hasMessage).map(cause -> new Unreachable(cause, shown(response, body), ""));
     }
 
-    private static Optional<String> cause(HttpResponse response, boolean hasMessage) {
+    private static Optional<String> cause(HttpResponse response, String body, boolean hasMessage) {
         int status = response.status();
         String answered = "The server answered " + status;
+        if (status == 421
+                || ((status == 400 || status == 403)
+                        && BLAMES_THE_HOST.matcher(body).find())) {
+            return Optional.of(
+                    answered
+                            + ": it does not accept the request's Host header. Add that host, with its port, to those that the server allows, or use a name that it allows, in the URL or with --header 'Host: NAME'.");
+        }
         if (status == 401 || status == 403) {
             return Optional.of(
                     response.request().headers().has(Headers.AUTHORIZATION)
@@ -81,8 +97,9 @@ final class Absence {
                             + ", a redirect that the kit does not follow: it follows only 307 and 308, within the origin. If the address in Location is the server, give that URL.");
         }
         if (response.isRateLimit()) {
-            return Optional.of(answered
-                    + " (too many requests) for longer than the deadline. Try again later, or raise --timeout.");
+            return Optional.of(
+                    answered
+                            + " (too many requests) for longer than the kit waits. Try again later, or lift its rate limit for this client.");
         }
         if (hasMessage) {
             return Optional.empty();
@@ -96,11 +113,20 @@ final class Absence {
             return Optional.of(
                     "The URL serves a web page, not MCP. Check the path: an MCP endpoint often ends in /mcp or /sse.");
         }
-        return response.suggestsGateway()
-                ? Optional.of(
-                        answered
-                                + ", as a gateway does that cannot reach the server behind it. Check that the server is running.")
-                : Optional.empty();
+        if (status >= 502 && status <= 504) {
+            return Optional.of(answered
+                    + ", as a gateway does that cannot reach the server behind it. Check that the server is running.");
+        }
+        return response.isSuccess() || MAY_MEAN_THE_ERA.contains(status)
+                ? Optional.empty()
+                : Optional.of(noMessage(response));
+    }
+
+    /** What to say of a response to the opening that is over, and held no message. Waiting longer would not help. */
+    public static String noMessage(HttpResponse response) {
+        return "The server answered " + response.status()
+                + " with no JSON-RPC message. Check that the URL is its MCP endpoint"
+                + (response.isSuccess() ? "." : ", and look for the reason in the response and in the server's log.");
     }
 
     static Unreachable lostAccess() {

@@ -46,6 +46,7 @@ final class Call {
     private @Nullable IOException failure;
     private @Nullable String lastEventId;
     private @Nullable Duration retry;
+    private Optional<Track> track = Optional.empty();
     private String body = "";
 
     private long events;
@@ -81,7 +82,7 @@ final class Call {
      * @throws Unreachable if a proxy stands in the way
      */
     void run(Consumer<Event> sink, Consumer<String> endpoints) {
-        Optional<Track> track = connection.map(recorded -> recorded.request(request()));
+        track = connection.map(recorded -> recorded.request(request()));
         try {
             HttpResponse head = trip.open(sink);
             response = head;
@@ -141,6 +142,11 @@ final class Call {
             answered.countDown();
             trip.readAtMost(lingering.incrementAndGet() > MOST_LINGERING ? Duration.ofMillis(50) : LINGER);
         }
+    }
+
+    /** Records that the ledger is not told what came of this request. */
+    void setAside() {
+        track.ifPresent(Track::setAside);
     }
 
     /** Lets go of those who wait. The transport calls it when it has drawn its conclusions. */

@@ -1,13 +1,11 @@
 package dev.mcpconformance.internal.transport.http;
 
-import dev.mcpconformance.internal.spec.Kit;
 import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.transport.Daemons;
 import dev.mcpconformance.internal.transport.Inbox;
 import dev.mcpconformance.internal.transport.Site;
 import dev.mcpconformance.internal.transport.Transport;
 import dev.mcpconformance.internal.transport.TransportLimits;
-import dev.mcpconformance.internal.wire.Headers;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
@@ -28,7 +26,7 @@ final class HttpSite implements Site {
     private static final Duration TIME_TO_CLOSE = Duration.ofMillis(50);
 
     private final TransportLimits limits;
-    private final Headers headers;
+    private final Credentials credentials;
     private final Origin origin;
     private final Optional<Launch> launch;
     private final IdleLines idleLines = new IdleLines();
@@ -42,13 +40,12 @@ final class HttpSite implements Site {
     private volatile boolean died;
     private volatile @Nullable TransportKind kind;
 
-    HttpSite(HttpTarget target, TransportLimits limits) {
+    HttpSite(HttpTarget target, Credentials credentials, TransportLimits limits) {
         int port = target.url().contains(HttpTarget.PORT) ? Launch.freePort() : 0;
         this.limits = limits;
         this.url = target.uriWithPort(port);
         this.origin = Origin.of(url).orElseThrow();
-        this.headers =
-                Headers.NONE.with("User-Agent", Kit.NAME + "/" + Kit.VERSION).withAll(target.allHeaders());
+        this.credentials = credentials;
         this.launch = Optional.ofNullable(target.command()).map(command -> new Launch(command, port, limits));
         this.rateLimit = new RateLimit(limits.deadline());
         Runtime.getRuntime().addShutdownHook(onShutdown);
@@ -126,8 +123,8 @@ final class HttpSite implements Site {
         return origin;
     }
 
-    Headers headers() {
-        return headers;
+    Credentials credentials() {
+        return credentials;
     }
 
     TransportLimits limits() {

@@ -84,7 +84,7 @@ public record HttpTarget(
 
     @Override
     public Site open(TransportLimits limits) {
-        return new HttpSite(requireConsistent(), limits);
+        return new HttpSite(requireConsistent(), new Credentials.Fixed(allHeaders()), limits);
     }
 
     @Override

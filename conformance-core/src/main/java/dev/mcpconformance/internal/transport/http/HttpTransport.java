@@ -15,7 +15,6 @@ import dev.mcpconformance.internal.wire.HttpRequest;
 import dev.mcpconformance.internal.wire.HttpRequest.Purpose;
 import dev.mcpconformance.internal.wire.HttpResponse;
 import dev.mcpconformance.internal.wire.LimitExceeded;
-import dev.mcpconformance.internal.wire.Message;
 import dev.mcpconformance.internal.wire.Unreachable;
 import java.time.Duration;
 import java.util.List;
@@ -68,6 +67,7 @@ public final class HttpTransport implements Transport {
 
     @Override
     public void send(List<Frame> frames, Delivery delivery) {
+        inbox.track().ifPresent(track -> frames.forEach(frame -> track.sent(frame, frame.bytes())));
         if (frames.size() == 1) {
             outbox.addAlone(() -> post(frames.get(0)));
         } else {
@@ -156,7 +156,7 @@ public final class HttpTransport implements Transport {
         call.run(
                 event -> {
                     tellWiderTrouble(call, event);
-                    if (!isRepeated(call.request(), event)) {
+                    if (!(event instanceof Event.Received received && received.isRepeated())) {
                         deliver(event);
                     }
                 },
@@ -170,14 +170,6 @@ public final class HttpTransport implements Transport {
             end(site.death().orElse("closed the event stream"));
         }
         resumeIfDue(call);
-    }
-
-    /** A check that resumes a finished stream gets its messages again, and is interested only in the replies. */
-    private static boolean isRepeated(HttpRequest request, Event event) {
-        return request.purpose() == Purpose.RESUME
-                && request.isOnTrial()
-                && event instanceof Event.Received received
-                && received.frame().messages().stream().noneMatch(Message::isReply);
     }
 
     /** Comes before the event, so that nobody takes a lost token or a dead server for the fault of one request. */
@@ -203,6 +195,7 @@ public final class HttpTransport implements Transport {
             boolean likely = call.response().orElseThrow().status() != 400 && !call.hasMessage();
             if (openLegacyStream(likely ? site.limits().timeout() : ENDPOINT_AFTER_400)) {
                 site.found(TransportKind.SSE);
+                call.setAside();
                 inbox.put(new HttpEvent.Finished(
                         call.request(), HttpEvent.End.CLOSED_BY_CLIENT, "", false, System.nanoTime()));
                 call.request().body().ifPresent(this::post);

@@ -8,12 +8,13 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.Optional;
 
-/** Honours status 429. All requests pause together, and all pauses of a run share one budget. */
+/** Honours status 429. All requests pause together, and the pauses of one unbroken streak of refusals share a budget. */
 final class RateLimit {
     private static final Duration UNLESS_TOLD = Duration.ofSeconds(1);
     private static final Duration SHORTEST = Duration.ofMillis(100);
 
-    private long budgetNanos;
+    private final long budgetNanos;
+    private long pausedNanos;
     private long resumeNanos = System.nanoTime();
     private boolean spent;
 
@@ -27,15 +28,20 @@ final class RateLimit {
         Duration asked = headers.get("Retry-After").flatMap(RateLimit::parse).orElse(UNLESS_TOLD);
         long until = now + Math.max(asked.toNanos(), SHORTEST.toNanos());
         long more = Math.max(0, until - Math.max(now, resumeNanos));
-        spent |= more > budgetNanos;
+        spent |= more > budgetNanos - pausedNanos;
         if (!spent) {
-            budgetNanos -= more;
+            pausedNanos += more;
             resumeNanos = Math.max(resumeNanos, until);
         }
         return !spent;
     }
 
-    /** Whether the server has asked for more waiting than the run allows, so that it should be left alone. */
+    /** Any response but a 429 shows that the limit lifts. */
+    synchronized void endStreak() {
+        pausedNanos = 0;
+    }
+
+    /** Whether a streak has passed the budget. It stays so, since a request was given up. */
     synchronized boolean isSpent() {
         return spent;
     }

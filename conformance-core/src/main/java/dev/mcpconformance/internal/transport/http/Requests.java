@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcpconformance.internal.spec.Era;
+import dev.mcpconformance.internal.spec.Kit;
 import dev.mcpconformance.internal.spec.MetaKey;
 import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.spec.TransportKind;
@@ -23,11 +24,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the HTTP requests of one client, with the headers that its session or its era calls for. */
 public final class Requests {
+    private static final Headers OF_ANY_REQUEST = Headers.NONE.with("User-Agent", Kit.NAME + "/" + Kit.VERSION);
+    private static final Headers OF_A_POST = Headers.NONE
+            .with("Accept", HttpResponse.JSON + ", " + HttpResponse.EVENT_STREAM)
+            .with(Headers.CONTENT_TYPE, HttpResponse.JSON)
+            .withAll(OF_ANY_REQUEST);
+
     private final HttpSite site;
     private final Cookies cookies;
     private final Set<String> issuedSessions = new LinkedHashSet<>();
-    private @Nullable String sessionId;
-    private @Nullable String agreedVersion;
+    private Headers ofSession = Headers.NONE;
+    private boolean agreed;
     private @Nullable URI legacyEndpoint;
     private boolean stateless;
     private volatile boolean opensWithoutWaiting;
@@ -38,10 +45,7 @@ public final class Requests {
     }
 
     public synchronized HttpRequest post(Frame frame) {
-        Headers headers = Headers.NONE
-                .with("Accept", HttpResponse.JSON + ", " + HttpResponse.EVENT_STREAM)
-                .with(Headers.CONTENT_TYPE, HttpResponse.JSON)
-                .withAll(site.headers());
+        Headers headers = OF_A_POST.withAll(site.credentials().headers());
         if (legacyEndpoint != null) {
             return new HttpRequest(Purpose.LEGACY_MESSAGE, legacyEndpoint, headers, frame);
         }
@@ -51,7 +55,7 @@ public final class Requests {
             return new HttpRequest(Purpose.MESSAGE, site.url(), headers, frame);
         }
         JsonNode version = message.path("params").path("_meta").path(MetaKey.PROTOCOL_VERSION);
-        stateless |= agreedVersion == null && version.isTextual();
+        stateless |= !agreed && version.isTextual();
         Headers ofEra = stateless
                 ? site.toolHeaders()
                         .mirror(message)
@@ -60,21 +64,21 @@ public final class Requests {
                                 version.isTextual()
                                         ? version.asText()
                                         : Era.STATELESS.newest().date())
-                : ofSession();
+                : ofSession;
         return new HttpRequest(Purpose.MESSAGE, site.url(), headers.withAll(ofEra), frame);
     }
 
     /** The GET that opens a stream. */
     public synchronized HttpRequest listen() {
-        return site.transport() == TransportKind.SSE ? legacyStream() : get(Purpose.LISTEN, ofSession());
+        return site.transport() == TransportKind.SSE ? legacyStream() : get(Purpose.LISTEN, ofSession);
     }
 
     public synchronized HttpRequest resume(String lastEventId) {
-        return get(Purpose.RESUME, ofSession().with(Headers.LAST_EVENT_ID, asHeader(lastEventId)));
+        return get(Purpose.RESUME, ofSession.with(Headers.LAST_EVENT_ID, asHeader(lastEventId)));
     }
 
     public synchronized HttpRequest endSession() {
-        return new HttpRequest(Purpose.END_SESSION, site.url(), site.headers().withAll(ofSession()), null);
+        return new HttpRequest(Purpose.END_SESSION, site.url(), common().withAll(ofSession), null);
     }
 
     /** A GET without the user's credentials, if the reference stays on the server's origin. */
@@ -84,12 +88,12 @@ public final class Requests {
                 .map(uri -> new HttpRequest(
                         Purpose.DOCUMENT,
                         uri,
-                        site.headers().without(Headers.AUTHORIZATION).with("Accept", HttpResponse.JSON),
+                        common().without(Headers.AUTHORIZATION).with("Accept", HttpResponse.JSON),
                         null));
     }
 
     public synchronized Optional<String> sessionId() {
-        return Optional.ofNullable(sessionId);
+        return ofSession.get(Headers.SESSION_ID);
     }
 
     public URI url() {
@@ -102,7 +106,7 @@ public final class Requests {
 
     /** Whether the user gave this header. */
     public boolean isGiven(String header) {
-        return site.headers().has(header);
+        return site.credentials().headers().has(header);
     }
 
     public ToolHeaders toolHeaders() {
@@ -146,7 +150,7 @@ public final class Requests {
         } else if (isInitialize(request.json()) && response.isSuccess()) {
             response.headers().get(Headers.SESSION_ID).ifPresent(id -> {
                 issuedSessions.add(id);
-                sessionId = request.isOnTrial() ? sessionId : id;
+                ofSession = request.isOnTrial() ? ofSession : ofSession.with(Headers.SESSION_ID, id);
             });
         }
     }
@@ -156,7 +160,7 @@ public final class Requests {
         if (isInitialize(request.json())
                 && !request.isOnTrial()
                 && reply.result().path("protocolVersion").isTextual()) {
-            agreedVersion = reply.result().path("protocolVersion").asText();
+            agreeOn(reply.result().path("protocolVersion").asText());
         } else if (stateless && request.json().path("method").asText().equals("tools/list")) {
             site.toolHeaders().learn(reply.result());
         }
@@ -168,7 +172,7 @@ public final class Requests {
                 .map(id -> new HttpRequest(
                         Purpose.END_SESSION,
                         site.url(),
-                        site.headers().withAll(ofSession()).with(Headers.SESSION_ID, id),
+                        common().withAll(ofSession).with(Headers.SESSION_ID, id),
                         null))
                 .toList();
     }
@@ -177,18 +181,21 @@ public final class Requests {
         return new HttpRequest(
                 purpose,
                 site.url(),
-                site.headers().with("Accept", HttpResponse.EVENT_STREAM).withAll(more),
+                common().with("Accept", HttpResponse.EVENT_STREAM).withAll(more),
                 null);
     }
 
-    private Headers ofSession() {
-        Headers headers = sessionId == null ? Headers.NONE : Headers.NONE.with(Headers.SESSION_ID, sessionId);
+    private Headers common() {
+        return OF_ANY_REQUEST.withAll(site.credentials().headers());
+    }
+
+    private void agreeOn(String version) {
+        agreed = true;
         // The header came with 2025-06-18, and a version that does not exist is a fault that another check reports.
-        return Optional.ofNullable(agreedVersion)
-                .flatMap(Revision::of)
-                .filter(agreed -> !agreed.isBefore(Revision.V2025_06_18))
-                .map(agreed -> headers.with(Headers.PROTOCOL_VERSION, agreed.date()))
-                .orElse(headers);
+        ofSession = Revision.of(version)
+                .filter(revision -> !revision.isBefore(Revision.V2025_06_18))
+                .map(revision -> ofSession.with(Headers.PROTOCOL_VERSION, revision.date()))
+                .orElse(ofSession.without(Headers.PROTOCOL_VERSION));
     }
 
     private static String asHeader(String text) {

@@ -56,6 +56,9 @@ final class RoundTrip {
             awaitTurn(sink);
             Line.Head answer = send(uri);
             head = answer;
+            if (answer.status() != 429) {
+                site.rateLimit().endStreak();
+            }
             client.cookies().learn(uri, answer.headers());
             URI from = uri;
             Optional<URI> moved = answer.headers()

@@ -35,6 +35,7 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A server that is not there, or does not let the kit in, is one error that names the cause. */
 @Execution(ExecutionMode.CONCURRENT)
@@ -140,6 +141,44 @@ class AbsentServerTest {
                 .contains("404", "the path is probably wrong");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            421 | ''
+            421 | Invalid Host header
+            403 | {"jsonrpc":"2.0","error":{"code":-32000,"message":"Invalid Host: 127.0.0.1"},"id":null}
+            403 | Blocked request. This host ("127.0.0.1") is not allowed.
+            400 | Invalid HTTP_HOST header
+            400 | Bad Request - Invalid Hostname
+            """)
+    void refusedHost(int status, String body) {
+        Response refusal = Response.of(status, body.startsWith("{") ? Response.JSON : "text/plain", body);
+
+        assertThat(onlyError(run(http -> http.answer(any -> true, refusal))))
+                .contains("answered " + status, "does not accept the request's Host header")
+                .doesNotContain("timeout", "Authorization");
+    }
+
+    @Test
+    void hostThatTheUserGivesIsSent() {
+        RunResults run = run(
+                http -> http.answer(
+                        exchange -> !exchange.headers().get("Host").equals("localhost"), Response.empty(421)),
+                http -> ServerUnderTest.url(http.url()).withHeader("Host", "localhost"));
+
+        assertThat(Reference.problems(run)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {403, 406, 410, 413, 415, 426, 429, 501, 503})
+    void otherRefusalIsNamedByItsStatus(int status) {
+        Response refusal =
+                Response.of(status, "text/plain", "Only localhost is served").withHeader("Retry-After", "3600");
+
+        assertThat(onlyError(run(http -> http.answer(any -> true, refusal))))
+                .contains("answered " + status)
+                .doesNotContain("timeout", "Host header");
+    }
+
     @Test
     void anotherOriginIsNeverContacted() {
         List<Exchange> seen = new CopyOnWriteArrayList<>();
@@ -189,21 +228,26 @@ class AbsentServerTest {
     @Test
     void sessionThatTheServerEndsIsOpenedAgain() {
         AtomicReference<String> ended = new AtomicReference<>();
-        RunResults run = run(http -> http.answer(
+        Consumer<HttpServer> endsOne = http -> http.answer(
                 exchange -> {
                     String session = exchange.headers().get("Mcp-Session-Id");
-                    if (exchange.call().id().isString()) {
+                    if (exchange.call().id().text().equals("a")) {
                         ended.compareAndSet(null, session);
                     }
                     return session.equals(ended.get());
                 },
-                Response.refusal(404, "Session not found")));
+                Response.refusal(404, "Session not found"));
+        try (HttpServer http = Reference.listen(endsOne)) {
+            RunResults run = Conformance.run(
+                    ServerUnderTest.url(http.url()),
+                    Reference.OPTIONS.revisions("2025-11-25").skip("concurrency.*"));
 
-        assertThat(Reference.problems(run))
-                .isNotEmpty()
-                .allMatch(result ->
-                        result.verdict() == Verdict.WARN && result.message().contains("ended the session"));
-        assertThat(Reference.result(run, "id.integer").verdict()).isEqualTo(Verdict.PASS);
+            assertThat(Reference.problems(run))
+                    .singleElement()
+                    .matches(result ->
+                            result.verdict() == Verdict.WARN && result.message().contains("the session is gone"));
+            assertThat(Reference.result(run, "id.integer").verdict()).isEqualTo(Verdict.PASS);
+        }
     }
 
     @Test
@@ -251,10 +295,10 @@ class AbsentServerTest {
     /** Only a failure excuses what a crash left untested. */
     @ParameterizedTest
     @CsvSource({
-        "unknown-notification-crash, notification.unknown, FAIL notification.unknown",
-        "bad-params-crash, error.params-not-object, WARN error.params-not-object;ERROR lifecycle.incomplete"
+        "unknown-notification-crash, notification.unknown, FAIL response.missing, the notification notifications/conformance/no-such-thing",
+        "bad-params-crash, error.params-not-object, WARN response.missing;ERROR lifecycle.incomplete, a request whose params are a string"
     })
-    void runningServerThatCrashesIsOneFinding(String fault, String check, String problems) {
+    void runningServerThatCrashesIsOneFinding(String fault, String check, String problems, String last) {
         RunResults run = Reference.run(
                 TransportKind.HTTP,
                 Reference.OPTIONS.only(check, "discover.*", "response.missing").skip("id.*", "concurrency.*"),
@@ -265,7 +309,11 @@ class AbsentServerTest {
                 .as("%s", run)
                 .map(result -> result.verdict().name() + " " + result.check())
                 .containsExactly(problems.split(";"));
-        assertThat(run.toString()).contains("stopped taking connections", "what was left went untested");
+        assertThat(run.toString())
+                .contains(
+                        "stopped taking connections",
+                        "what was left went untested",
+                        "The last input that stood out was " + last);
     }
 
     private static String[] reference(String... arguments) {

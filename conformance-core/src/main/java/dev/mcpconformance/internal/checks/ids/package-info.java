@@ -1,0 +1,5 @@
+/** Checks that ids come back verbatim. */
+@NullMarked
+package dev.mcpconformance.internal.checks.ids;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,243 @@
+package dev.mcpconformance.internal.client;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcpconformance.internal.inputs.Question;
+import dev.mcpconformance.internal.inputs.Trait;
+import dev.mcpconformance.internal.transport.Delivery;
+import dev.mcpconformance.internal.transport.http.Requests;
+import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.Headers;
+import dev.mcpconformance.internal.wire.HttpRequest;
+import dev.mcpconformance.internal.wire.Id;
+import dev.mcpconformance.internal.wire.Intent;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something to send, and why. It is written anew for each session, since ids and headers differ.
+ *
+ * <pre>{@code
+ * Input.of(question).withId(Id.of(0))
+ * Input.of(question).edited(request -> request.remove("method")).invalid("a request with no method")
+ * }</pre>
+ */
+public final class Input {
+    /** How long its reply is waited for. */
+    public enum Patience {
+        USUAL,
+        /** It may rightly take long, and is cancelled after a second. */
+        BRIEF_THEN_CANCEL,
+        /** It may rightly take long, and is cancelled after a whole timeout without progress. */
+        TIMEOUT_THEN_CANCEL
+    }
+
+    private Function<Session, Frame> writer;
+    private @Nullable Function<Requests, HttpRequest> bodiless;
+    private @Nullable Question question;
+    private @Nullable Id id;
+    private @Nullable Trait trait;
+    private @Nullable UnaryOperator<Headers> headers;
+    private Intent intent = Intent.VALID;
+    private Delivery delivery = Delivery.ONE_WRITE;
+    private Patience patience = Patience.USUAL;
+    private boolean isFromStranger;
+    private boolean isChanged;
+    private boolean isLabelled = true;
+    private boolean pausesReading;
+    private String check = "";
+
+    private Input(Function<Session, Frame> writer) {
+        this.writer = writer;
+    }
+
+    /** A plain request. */
+    public static Input of(Question question) {
+        return new Input(session -> Frame.of(session.request(question, session.nextId())))
+                .with(copy -> copy.question = question);
+    }
+
+    public static Input of(Question question, Id id) {
+        return new Input(session -> Frame.of(session.request(question, id))).with(copy -> {
+            copy.question = question;
+            copy.id = id;
+            copy.isChanged = true;
+        });
+    }
+
+    public static Input of(Frame frame) {
+        return new Input(session -> frame);
+    }
+
+    /** A frame of a user's own test, whose intent the ledger reads from its bytes. */
+    public static Input unlabelled(Frame frame) {
+        return of(frame).with(copy -> copy.isLabelled = false);
+    }
+
+    boolean isLabelled() {
+        return isLabelled;
+    }
+
+    public static Input notification(String method, ObjectNode params) {
+        return of(Frame.of(Opening.message(Id.ABSENT, method, params))).having(Trait.of("the notification " + method));
+    }
+
+    /** An HTTP request with no body. Only its sender judges the response. */
+    public static Input http(Function<Requests, HttpRequest> request) {
+        return of(Frame.of("")).withHeaders(UnaryOperator.identity()).with(copy -> copy.bodiless = request);
+    }
+
+    public Input edited(Consumer<ObjectNode> edit) {
+        return spelled(request -> {
+            edit.accept(request);
+            return Frame.of(request);
+        });
+    }
+
+    public Input spelled(Function<ObjectNode, Frame> spelling) {
+        return rewritten(writer.andThen(frame -> spelling.apply(frame.json().deepCopy())));
+    }
+
+    /** The same input as it was once sent, or a part of that. */
+    public Input sentAs(Frame frame) {
+        return rewritten(session -> frame);
+    }
+
+    private Input rewritten(Function<Session, Frame> other) {
+        return with(copy -> {
+            copy.writer = other;
+            copy.isChanged = true;
+        });
+    }
+
+    /** Over HTTP, with headers of the check's choice. Only its sender judges the response. */
+    public Input withHeaders(UnaryOperator<Headers> change) {
+        return with(copy -> {
+            copy.headers = change;
+            copy.isChanged = true;
+        });
+    }
+
+    /** Over HTTP, from a client that has opened no session. */
+    public Input fromStranger() {
+        return withHeaders(headers().orElse(UnaryOperator.identity())).with(copy -> copy.isFromStranger = true);
+    }
+
+    public Input having(Trait other) {
+        return with(copy -> copy.trait = other);
+    }
+
+    /** No correct client sends it, so that silence or a crash only warns. */
+    public Input invalid(String what) {
+        return as(Intent.INVALID).having(Trait.of(what));
+    }
+
+    public Input as(Intent other) {
+        return with(copy -> copy.intent = other);
+    }
+
+    public Input delivered(Delivery other) {
+        return with(copy -> {
+            copy.delivery = other;
+            copy.isChanged = true;
+        });
+    }
+
+    /** The kit stops reading for a moment as it sends this, so that the server's writes meet a full buffer. */
+    public Input whileNotReading() {
+        return with(copy -> copy.pausesReading = true);
+    }
+
+    boolean pausesReading() {
+        return pausesReading;
+    }
+
+    public Input waiting(Patience other) {
+        return with(copy -> copy.patience = other);
+    }
+
+    /** Names the check that reports a fault which this input draws. */
+    public Input by(String checkId) {
+        return with(copy -> copy.check = checkId);
+    }
+
+    private Input with(Consumer<Input> change) {
+        Input copy = new Input(writer);
+        copy.bodiless = bodiless;
+        copy.question = question;
+        copy.id = id;
+        copy.trait = trait;
+        copy.headers = headers;
+        copy.intent = intent;
+        copy.delivery = delivery;
+        copy.patience = patience;
+        copy.isFromStranger = isFromStranger;
+        copy.isChanged = isChanged;
+        copy.isLabelled = isLabelled;
+        copy.pausesReading = pausesReading;
+        copy.check = check;
+        change.accept(copy);
+        return copy;
+    }
+
+    Frame frameFor(Session session) {
+        return writer.apply(session);
+    }
+
+    Optional<Function<Requests, HttpRequest>> bodiless() {
+        return Optional.ofNullable(bodiless);
+    }
+
+    public boolean hasBody() {
+        return bodiless == null;
+    }
+
+    public Optional<UnaryOperator<Headers>> headers() {
+        return Optional.ofNullable(headers);
+    }
+
+    boolean isFromStranger() {
+        return isFromStranger;
+    }
+
+    /** The id, if the check chose it. */
+    Optional<Id> id() {
+        return Optional.ofNullable(id);
+    }
+
+    /** Whether its answer is how the server usually answers its question. */
+    boolean isPlain() {
+        return question != null && !isChanged;
+    }
+
+    /** The plain request that it was made from. */
+    public Optional<Question> question() {
+        return Optional.ofNullable(question);
+    }
+
+    public boolean isRepeatable() {
+        return question == null || question.isRepeatable();
+    }
+
+    public Optional<Trait> trait() {
+        return Optional.ofNullable(trait);
+    }
+
+    public Intent intent() {
+        return intent;
+    }
+
+    public Delivery delivery() {
+        return delivery;
+    }
+
+    Patience patience() {
+        return patience;
+    }
+
+    public String check() {
+        return check;
+    }
+}

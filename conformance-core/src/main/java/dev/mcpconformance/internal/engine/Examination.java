@@ -1,0 +1,122 @@
+package dev.mcpconformance.internal.engine;
+
+import dev.mcpconformance.internal.checks.Check;
+import dev.mcpconformance.internal.checks.Checks;
+import dev.mcpconformance.internal.client.Client;
+import dev.mcpconformance.internal.client.Connector;
+import dev.mcpconformance.internal.client.Obstacle;
+import dev.mcpconformance.internal.client.Scout;
+import dev.mcpconformance.internal.client.Session;
+import dev.mcpconformance.internal.engine.confirm.Confirm;
+import dev.mcpconformance.internal.engine.confirm.Convictions;
+import dev.mcpconformance.internal.engine.confirm.Diagnosis;
+import dev.mcpconformance.internal.engine.confirm.Laboratory;
+import dev.mcpconformance.internal.engine.confirm.Suspect;
+import dev.mcpconformance.internal.result.CheckInfo;
+import dev.mcpconformance.internal.result.Tally;
+import dev.mcpconformance.internal.run.Catalogue;
+import dev.mcpconformance.internal.run.Outcome;
+import dev.mcpconformance.internal.run.Settings;
+import dev.mcpconformance.internal.run.secrets.Secrets;
+import dev.mcpconformance.internal.spec.TransportKind;
+import dev.mcpconformance.internal.survey.Survey;
+import dev.mcpconformance.internal.wire.Headers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Takes one revision through the phases: survey, sweep, confirm and shrink. */
+final class Examination {
+    private final Connector connector;
+    private final Scout scout;
+    private final Session first;
+    private final Settings settings;
+    private final Client client;
+    private final Survey survey;
+    private final List<Check> checks;
+    private final List<String> notes = new ArrayList<>();
+
+    Examination(Connector connector, Scout scout, Session first, Settings settings) {
+        this.connector = connector;
+        this.scout = scout;
+        this.first = first;
+        this.settings = settings;
+        this.client = new Client(connector, scout, first);
+        this.survey = newSurvey();
+        this.checks = Checks.ALL.stream()
+                .filter(check -> check.info().appliesTo(client.revision(), client.transport())
+                        && settings.selection().runs(check))
+                .toList();
+    }
+
+    private Survey newSurvey() {
+        return new Survey(
+                client,
+                first,
+                scout,
+                settings.tools(),
+                id -> Catalogue.find(id).filter(settings.selection()::skips).isPresent());
+    }
+
+    List<Outcome> run(Progress progress, Secrets secrets) {
+        Sweep sweep = new Sweep(client, survey, checks, settings.seed(), progress, List.of());
+        sweep.run();
+        sweep.sessions().forEach(connector::count);
+        Conclusion conclusion = new Conclusion(client, survey, sweep, settings, secrets);
+        boolean mayGoOn = !client.obstacles().endTheRun() && sweep.mishaps().isEmpty();
+        confirm(sweep.suspects(), conclusion.tallies(), mayGoOn);
+        survey.tools().coverage().ifPresent(notes::add);
+        noteHttp();
+        return conclusion.outcomes();
+    }
+
+    private void confirm(List<Suspect> suspects, Map<CheckInfo, Tally> tallies, boolean mayGoOn) {
+        Laboratory laboratory = new Laboratory(
+                client, this::sweepAlone, mayGoOn ? settings.limits().confirmations() : 0);
+        Convictions convictions = new Convictions(settings.selection(), tallies);
+        Diagnosis diagnosis =
+                new Diagnosis(laboratory, convictions, first, settings.limits().shrinks(), connector::count);
+        new Confirm(
+                        laboratory,
+                        convictions,
+                        diagnosis,
+                        suspects,
+                        settings.baselines().areUsed())
+                .run();
+        if (laboratory.ranOut() && mayGoOn) {
+            notes.add("Some findings were not confirmed, since that would have taken more than "
+                    + settings.limits().confirmations() + " connections. --max-confirmations allows more.");
+        }
+    }
+
+    private List<Suspect> sweepAlone(Check check) {
+        Sweep sweep = new Sweep(
+                client,
+                newSurvey(),
+                List.of(check),
+                settings.seed(),
+                Progress.NONE,
+                client.sessions().counted());
+        sweep.run();
+        return sweep.suspects();
+    }
+
+    private void noteHttp() {
+        if (client.transport() != TransportKind.STDIO && first.http().isGiven(Headers.AUTHORIZATION)) {
+            notes.add("Logging in was not tested: the kit used the Authorization header that it was given.");
+        }
+        if (connector.isGone()) {
+            notes.add(Obstacle.GONE.cause());
+        }
+    }
+
+    /** What the summary should say of this revision. */
+    List<String> notes() {
+        return List.copyOf(notes);
+    }
+
+    /** Whether nothing more is worth sending, in any revision. */
+    boolean metAnOutage() {
+        return client.obstacles().endTheRun();
+    }
+}

@@ -1,0 +1,95 @@
+package dev.mcpconformance.internal.engine.confirm;
+
+import dev.mcpconformance.internal.client.Journal;
+import dev.mcpconformance.internal.client.Session;
+import dev.mcpconformance.internal.result.Reproduced;
+import dev.mcpconformance.internal.result.Reproduction;
+import dev.mcpconformance.internal.result.Reproduction.Timing;
+import dev.mcpconformance.internal.transport.Delivery;
+import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.HttpRequest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Writes down how to see a fault again, from what was really sent when it showed. */
+final class Reproductions {
+    private Reproductions() {}
+
+    /** All of a trial that the fault needs: its opening, its steps, and any fence that the evidence shows. */
+    static Reproduction ofTrial(Suspect shown, Reproduced reproduced) {
+        List<Journal.Entry> inEvidence = shown.shown();
+        return of(
+                shown,
+                shown.session(),
+                entry -> entry.role() == Journal.Role.STEP || inEvidence.contains(entry),
+                reproduced);
+    }
+
+    /** Just the suspect's own input, after the opening of a plain session unless it needs its own. */
+    static Reproduction ofOwnInput(Suspect suspect, Session plain, Reproduced reproduced) {
+        Script alone = Script.alone(suspect, plain.opening());
+        List<Journal.Entry> own = Stream.concat(alone.origins().stream(), suspect.shown().stream())
+                .toList();
+        return of(
+                suspect,
+                alone.opening().equals(plain.opening())
+                                && !suspect.entry().role().isOfTheOpening()
+                        ? plain
+                        : suspect.session(),
+                own::contains,
+                reproduced);
+    }
+
+    private static Reproduction of(
+            Suspect suspect, Session opener, Predicate<Journal.Entry> isNeeded, Reproduced reproduced) {
+        List<Journal.Entry> steps = suspect.session().journal().entries().stream()
+                .filter(entry -> !entry.role().isOfTheOpening() && isNeeded.test(entry))
+                .toList();
+        boolean endsWithTheOpening =
+                steps.isEmpty() && suspect.entry().role() == Journal.Role.OPENING && !hasOwnRequest(suspect);
+        List<Reproduction.Line> lines = new ArrayList<>();
+        opener.journal().stream()
+                .ifPresent(get -> lines.add(new Reproduction.Line(Optional.empty(), Optional.of(get), Timing.AT_ONCE)));
+        opener.journal().entries().stream()
+                .filter(entry -> entry.role().isOfTheOpening()
+                        && !(endsWithTheOpening && entry.role().compareTo(Journal.Role.OPENING) > 0))
+                .forEach(entry -> lines.add(new Reproduction.Line(entry.frame(), entry.request(), Timing.AT_ONCE)));
+        for (int at = 0; at < steps.size(); at++) {
+            Journal.Entry entry = steps.get(at);
+            Timing timing = at > 0
+                            && steps.get(at - 1).wasAwaited()
+                            && steps.get(at - 1).isRequest()
+                    ? Timing.AFTER_THE_REPLY
+                    : entry.wasAwaited() || !entry.isRequest() || entry.role() == Journal.Role.FENCE
+                            ? Timing.AT_ONCE
+                            : Timing.WITH_OTHERS;
+            lines.add(new Reproduction.Line(
+                    entry.frame(),
+                    entry.request(),
+                    entry.input().delivery() == Delivery.FRAGMENTS ? Timing.IN_PIECES : timing));
+        }
+        ownRequests(suspect)
+                .forEach(request ->
+                        lines.add(new Reproduction.Line(Optional.empty(), Optional.of(request), Timing.AT_ONCE)));
+        boolean isOfOneClient = suspect.finding()
+                .sent()
+                .allMatch(sent -> !(sent instanceof Frame)
+                        || suspect.session().journal().find(sent).isPresent());
+        return new Reproduction(reproduced, List.copyOf(lines), isOfOneClient);
+    }
+
+    private static boolean hasOwnRequest(Suspect suspect) {
+        return ownRequests(suspect).findAny().isPresent();
+    }
+
+    /** The GET that a client makes of its own accord, where the evidence shows it. */
+    private static Stream<HttpRequest> ownRequests(Suspect suspect) {
+        return suspect.finding()
+                .sent()
+                .flatMap(sent -> sent instanceof HttpRequest request ? Stream.of(request) : Stream.empty())
+                .filter(request -> request.purpose() == HttpRequest.Purpose.LISTEN && !request.isOnTrial());
+    }
+}

@@ -1,0 +1,5 @@
+/** The phases of a revision: sweep, confirm and shrink. */
+@NullMarked
+package dev.mcpconformance.internal.engine;
+
+import org.jspecify.annotations.NullMarked;

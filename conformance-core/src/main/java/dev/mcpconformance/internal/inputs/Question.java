@@ -1,0 +1,64 @@
+package dev.mcpconformance.internal.inputs;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcpconformance.internal.diagnosis.Places;
+import dev.mcpconformance.internal.wire.Json;
+
+/**
+ * A request, less its id and what its era adds.
+ *
+ * @param marker a word that only this question has, and that its answer may repeat; empty if there is none
+ * @param isRepeatable false if it may be sent only once, so that it is never asked again, confirmed or shrunk
+ */
+public record Question(String method, ObjectNode params, String marker, boolean isRepeatable) {
+    public static Question of(String method) {
+        return of(method, Json.object());
+    }
+
+    public static Question of(String method, ObjectNode params) {
+        return new Question(method, params, "", true);
+    }
+
+    public static Question toolCall(String tool, JsonNode arguments, String marker) {
+        ObjectNode params = Json.object().put("name", tool);
+        params.set("arguments", arguments);
+        return new Question("tools/call", params, marker, true);
+    }
+
+    public static Question unknownMethod(int variant) {
+        return new Question(Places.MADE_UP + marker("method", variant), Json.object(), marker("method", variant), true);
+    }
+
+    public static Question unknownTool(int variant) {
+        return toolCall("no_such_" + marker("tool", variant), Json.object(), marker("tool", variant));
+    }
+
+    /** No marker is part of another. */
+    public static String marker(String kind, int variant) {
+        return "mcpc" + kind + variant + "q";
+    }
+
+    public Question onlyOnce() {
+        return new Question(method, params, marker, false);
+    }
+
+    public Question withMeta(String key, JsonNode value) {
+        ObjectNode more = params.deepCopy();
+        metaOf(more).set(key, value);
+        return new Question(method, more, marker, isRepeatable);
+    }
+
+    public static ObjectNode metaOf(ObjectNode params) {
+        return params.get("_meta") instanceof ObjectNode meta ? meta : params.putObject("_meta");
+    }
+
+    public boolean isToolCall() {
+        return method.equals("tools/call");
+    }
+
+    /** The method, and the tool if it calls one. */
+    public String label() {
+        return isToolCall() ? "tools/call " + params.path("name").asText() : method;
+    }
+}

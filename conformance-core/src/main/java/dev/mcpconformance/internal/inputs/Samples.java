@@ -1,0 +1,85 @@
+package dev.mcpconformance.internal.inputs;
+
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.spec.Era;
+import dev.mcpconformance.internal.spec.Revision;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** How the server answers each plain question that it has been asked in one revision. */
+public final class Samples {
+    private final Question basic;
+    private final Map<Question, Sample> known = new LinkedHashMap<>();
+    private final Set<Question> asked = new HashSet<>();
+    private @Nullable Sample fence;
+
+    public Samples(Revision revision) {
+        this.basic = Question.of(revision.era() == Era.HANDSHAKE ? "ping" : "server/discover");
+    }
+
+    /** The least that a client can ask. */
+    public Question basic() {
+        return basic;
+    }
+
+    /** A success takes the place of a refusal, and a quicker answer that of a slow one. */
+    public void learn(Question question, Exchange exchange) {
+        if (question.params().has("cursor")) {
+            return;
+        }
+        asked.add(question);
+        boolean isBetter = of(question)
+                .map(earlier -> earlier.isSuccess() == exchange.isSuccess()
+                        ? earlier.isSlow() && exchange.latency().compareTo(earlier.latency()) < 0
+                        : exchange.isSuccess())
+                .orElse(true);
+        if (isBetter) {
+            Sample.of(question, exchange).ifPresent(this::keep);
+        }
+    }
+
+    private void keep(Sample sample) {
+        known.put(sample.question(), sample);
+        boolean mayBeAFence =
+                sample.question().equals(basic) || sample.question().method().endsWith("/list");
+        if (mayBeAFence && (fence == null || rank(sample) < rank(fence))) {
+            fence = sample;
+        }
+    }
+
+    private int rank(Sample sample) {
+        return (sample.isCheap() ? 0 : 8)
+                + (sample.isSuccess() ? 0 : 4)
+                + (sample.isSmall() ? 0 : 2)
+                + (sample.question().equals(basic) ? 0 : 1);
+    }
+
+    public Optional<Sample> of(Question question) {
+        return Optional.ofNullable(known.get(question));
+    }
+
+    public boolean wasAsked(Question question) {
+        return asked.contains(question);
+    }
+
+    /** Servers that ignore {@code ping} exist, so a fence is whatever this one is known to answer. */
+    public Question fence() {
+        return fence == null ? basic : fence.question();
+    }
+
+    /** The known question that a limit on this one would hit too: itself, another of its method, or the fence. */
+    public Optional<Sample> controlFor(Optional<Question> question) {
+        return question.flatMap(this::of)
+                .or(() -> known.values().stream()
+                        .filter(sample -> sample.isSuccess() && sample.isCheap())
+                        .filter(sample -> question.filter(other ->
+                                        other.method().equals(sample.question().method()))
+                                .isPresent())
+                        .findFirst())
+                .or(() -> of(fence()));
+    }
+}

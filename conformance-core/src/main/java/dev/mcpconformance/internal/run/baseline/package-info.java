@@ -1,0 +1,5 @@
+/** Known failures, and their file. */
+@NullMarked
+package dev.mcpconformance.internal.run.baseline;
+
+import org.jspecify.annotations.NullMarked;
