@@ -11,6 +11,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -26,6 +27,7 @@ class CleanUpTest {
     private static final ConformanceOptions OPTIONS = Reference.OPTIONS
             .revisions("2025-11-25")
             .only("tools.list", "concurrency.one-write")
+            .timeout(Duration.ofSeconds(1))
             .maxConfirmations(1)
             .maxShrinks(1);
 
