@@ -14,7 +14,7 @@ public final class Conformance {
      * {@link Verdict#ERROR}, not an exception, and so does an output that fails once the run has begun.
      *
      * @throws java.io.UncheckedIOException if it is plain before the run that an output cannot be written
-     * @throws IllegalArgumentException if the baseline is missing or malformed, or an output would replace an input
+     * @throws IllegalArgumentException if the baseline or the calls file is missing or malformed, or an output would replace an input
      */
     public static RunResults run(ServerUnderTest server, ConformanceOptions options) {
         Settings settings = Facades.settings(options).build();

@@ -43,6 +43,22 @@ public final class ConformanceOptions extends Facade<SettingsChange> {
         return with(settings -> settings.skip(globs));
     }
 
+    /** Makes the calls that this file lists, each as a test of its own. The file is read when the run starts. */
+    public ConformanceOptions calls(Path file) {
+        return with(settings -> settings.calls(file));
+    }
+
+    /** Writes a calls file with an entry for each tool. A run refuses to start if the file exists. */
+    public ConformanceOptions writeCalls(Path file) {
+        return with(settings -> settings.writeCalls(file));
+    }
+
+    /** Adds patterns, such as {@code "*"}, for the tools that the kit may call with any arguments, valid or not. */
+    public ConformanceOptions explore(String... patterns) {
+        List<String> globs = List.of(patterns);
+        return with(settings -> globs.forEach(settings::explore));
+    }
+
     /** Adds a tool to call, with arguments derived from its schema. It is called hundreds of times, at once. */
     public ConformanceOptions tool(String name) {
         return with(settings -> settings.addTool(ToolPolicy.NamedTool.of(name, null)));
@@ -121,6 +137,11 @@ public final class ConformanceOptions extends Facade<SettingsChange> {
     /** The most connections that are opened to shrink one failure; 16 by default. */
     public ConformanceOptions maxShrinks(int connections) {
         return with(settings -> settings.maxShrinks(connections));
+    }
+
+    /** The most calls that explore tools, with valid arguments and with invalid ones; 5,000 of each by default. */
+    public ConformanceOptions maxCases(int calls) {
+        return with(settings -> settings.maxCases(calls));
     }
 
     /** Turns warnings into failures. */

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.client.Limits;
+import dev.mcpconformance.internal.inputs.ListKind;
+import dev.mcpconformance.internal.inputs.Tool;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.recording.Entry;
@@ -21,6 +23,7 @@ import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.result.Result;
 import dev.mcpconformance.internal.result.RunResult;
 import dev.mcpconformance.internal.result.Tally;
+import dev.mcpconformance.internal.result.ToolReach;
 import dev.mcpconformance.internal.rules.ClientRules;
 import dev.mcpconformance.internal.rules.Rule;
 import dev.mcpconformance.internal.rules.Rules;
@@ -29,6 +32,7 @@ import dev.mcpconformance.internal.run.Mishaps;
 import dev.mcpconformance.internal.run.Outcome;
 import dev.mcpconformance.internal.run.Results;
 import dev.mcpconformance.internal.run.Settings;
+import dev.mcpconformance.internal.run.ToolCalls;
 import dev.mcpconformance.internal.run.Transcripts;
 import dev.mcpconformance.internal.run.secrets.Secrets;
 import dev.mcpconformance.internal.spec.Era;
@@ -44,6 +48,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -62,6 +67,8 @@ public final class Audit implements Watcher {
     private final Map<Revision, Map<String, Outcome>> outcomes = new EnumMap<>(Revision.class);
     private final Set<Revision> spoken = EnumSet.noneOf(Revision.class);
     private final Transcripts transcripts;
+    private final ToolCalls calls = new ToolCalls();
+    private final Set<String> listedTools = new LinkedHashSet<>();
     private final Tally gaps = new Tally();
     private final Tally limits = new Tally();
     private final List<String> notes = new ArrayList<>();
@@ -117,6 +124,11 @@ public final class Audit implements Watcher {
                 header.seed().orElse(RunResult.NO_SEED),
                 results(),
                 notes.stream().map(secrets::mask).toList(),
+                new ToolReach(
+                        listedTools.stream()
+                                .map(tool -> calls.rowOf(tool, () -> "The recording has no call of it.", secrets))
+                                .toList(),
+                        ""),
                 started,
                 Durations.since(start),
                 transcripts.all());
@@ -162,6 +174,11 @@ public final class Audit implements Watcher {
     public void settled(Call call) {
         Exchange exchange = call.exchange();
         sawReply |= exchange.isAnswered();
+        calls.settled(exchange);
+        if (exchange.method().equals(ListKind.TOOLS.method()) && listedTools.size() < ToolCalls.MOST_TOOLS) {
+            listedTools.addAll(
+                    Tool.byName(ListKind.TOOLS.itemsIn(exchange.result())).keySet());
+        }
         if (exchange.isSuccess()) {
             call.revision().ifPresent(spoken::add);
         }

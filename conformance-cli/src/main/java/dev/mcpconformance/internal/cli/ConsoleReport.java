@@ -5,6 +5,7 @@ import dev.mcpconformance.internal.report.AreaMatrix;
 import dev.mcpconformance.internal.report.ResultText;
 import dev.mcpconformance.internal.report.SafeText;
 import dev.mcpconformance.internal.report.TextReport;
+import dev.mcpconformance.internal.report.ToolTable;
 import dev.mcpconformance.internal.report.Urgency;
 import dev.mcpconformance.internal.result.Result;
 import dev.mcpconformance.internal.result.RunResult;
@@ -39,8 +40,10 @@ record ConsoleReport(Terminal terminal, boolean verbose) {
         Stream.of(Verdict.WARN, Verdict.FAIL, Verdict.ERROR)
                 .flatMap(verdict -> with(verdict, run))
                 .forEach(problem -> paragraph(List.of(painted(problem))));
+        paragraph(ToolTable.lines(run.tools(), verbose ? Integer.MAX_VALUE : ToolTable.SHORT));
         paragraph(recall(Urgency.toFix(run)));
         TextReport.context(run).forEach(terminal.out()::println);
+        terminal.out().println(TextReport.totals(run));
         terminal.out()
                 .println(terminal.paint(run.exitStatus() == 0 ? Verdict.PASS : Verdict.FAIL, TextReport.lastLine(run)));
     }
@@ -78,7 +81,7 @@ record ConsoleReport(Terminal terminal, boolean verbose) {
         Map<String, Set<String>> byReason = new LinkedHashMap<>();
         with(Verdict.SKIP, run)
                 .forEach(skip -> byReason.computeIfAbsent(skip.text(), reason -> new LinkedHashSet<>())
-                        .add(skip.check().id()));
+                        .add(SafeText.of(skip.label())));
         return byReason.entrySet().stream()
                 .map(skips -> terminal.paint(Verdict.SKIP, "SKIP") + " " + some(skips.getValue()) + ": "
                         + SafeText.of(skips.getKey()))

@@ -53,7 +53,7 @@ record GitHubActions(Terminal terminal) {
     /** A server's text appears only in indented code blocks, which nothing in them can end. */
     private static String summary(RunResult run, List<Result> toFix) {
         StringBuilder markdown = new StringBuilder("### " + Kit.NAME + ". " + TextReport.lastLine(run) + "\n\n");
-        markdown.append(String.join("\n", TextReport.context(run)).indent(4)).append('\n');
+        markdown.append(TextReport.summary(run).indent(4)).append('\n');
         AreaMatrix matrix = AreaMatrix.of(run);
         markdown.append(row("Area", matrix.revisions().stream().map(Revision::date)));
         markdown.append(row("---", matrix.revisions().stream().map(revision -> "---")));

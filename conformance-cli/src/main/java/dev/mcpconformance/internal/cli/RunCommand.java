@@ -62,7 +62,8 @@ final class RunCommand implements Callable<Integer> {
                         "  mcp-conformance run --url 'http://127.0.0.1:{port}/mcp' -- node server.js --port {port}",
                         "  mcp-conformance run --config .vscode/mcp.json --server weather",
                         "  mcp-conformance run --baseline mcp-baseline.txt --html report.html -- node server.js",
-                        "  mcp-conformance run --junit-xml report.xml --tool 'search={\"query\":\"x\"}' -- python server.py");
+                        "  mcp-conformance run --write-calls mcp-calls.jsonc -- python server.py",
+                        "  mcp-conformance run --calls mcp-calls.jsonc --junit-xml report.xml -- python server.py");
         return new RunOptions().transform(run);
     }
 

@@ -32,6 +32,7 @@ final class RunOptions implements CommandLine.IModelTransformer {
             Option.HTML,
             Option.BASELINE,
             Option.WRITE_BASELINE,
+            Option.WRITE_CALLS,
             Option.RECORD);
 
     /** The flags that apply to a recording. */
@@ -88,6 +89,18 @@ final class RunOptions implements CommandLine.IModelTransformer {
                         "A revision to test, such as 2025-06-18, or all. Repeatable. Default: the newest of each era that the server speaks.");
             case ONLY -> flag(option, "GLOB", "Report only these checks, such as 'id.*'. Repeatable.");
             case SKIP -> flag(option, "GLOB", "Leave these checks out. Repeatable.");
+            case CALLS ->
+                flag(
+                        option,
+                        "FILE",
+                        "Make the calls that this file lists, in order, and hold each to what it expects.");
+            case WRITE_CALLS ->
+                flag(option, "FILE", "Write such a file, with an entry for each tool. It never replaces one.");
+            case EXPLORE ->
+                flag(
+                        option,
+                        "GLOB",
+                        "Tools that the kit may call with any arguments, valid or not. '*' suits a throwaway server. Repeatable.");
             case TOOL ->
                 flag(
                         option,
@@ -119,6 +132,11 @@ final class RunOptions implements CommandLine.IModelTransformer {
                         "The most connections that are opened to confirm findings, in each revision. Default: 60.");
             case MAX_SHRINKS ->
                 flag(option, "N", "The most connections that are opened to shrink one failure. Default: 16.");
+            case MAX_CASES ->
+                flag(
+                        option,
+                        "N",
+                        "The most calls that explore tools, with valid arguments and with invalid ones. Default: 5000 of each.");
             case SEED -> flag(option, "N", "Repeat the ids and orders of the run that printed this seed.");
             case STRICT -> toggle(option, "Turn warnings into failures.");
             case JUNIT_XML -> flag(option, "FILE", "Write the results as JUnit XML.");

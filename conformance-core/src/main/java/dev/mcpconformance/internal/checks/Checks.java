@@ -3,7 +3,9 @@ package dev.mcpconformance.internal.checks;
 import dev.mcpconformance.internal.checks.concurrency.CancelChecks;
 import dev.mcpconformance.internal.checks.concurrency.ConcurrencyChecks;
 import dev.mcpconformance.internal.checks.concurrency.MultiClientChecks;
+import dev.mcpconformance.internal.checks.concurrency.ToolBursts;
 import dev.mcpconformance.internal.checks.features.CompletionChecks;
+import dev.mcpconformance.internal.checks.features.ListChangeChecks;
 import dev.mcpconformance.internal.checks.features.ListChecks;
 import dev.mcpconformance.internal.checks.features.LoggingChecks;
 import dev.mcpconformance.internal.checks.features.PromptChecks;
@@ -23,6 +25,8 @@ import dev.mcpconformance.internal.checks.messages.BatchChecks;
 import dev.mcpconformance.internal.checks.messages.ErrorChecks;
 import dev.mcpconformance.internal.checks.messages.NotificationChecks;
 import dev.mcpconformance.internal.checks.messages.StdioChecks;
+import dev.mcpconformance.internal.checks.tools.ExampleChecks;
+import dev.mcpconformance.internal.checks.tools.ExploreChecks;
 import dev.mcpconformance.internal.checks.tools.ProgressChecks;
 import dev.mcpconformance.internal.checks.tools.TaskChecks;
 import dev.mcpconformance.internal.checks.tools.ToolChecks;
@@ -36,6 +40,7 @@ public final class Checks {
     public static final List<Check> ALL = Stream.of(
                     LifecycleChecks.ALL,
                     ToolChecks.ALL,
+                    List.of(ExampleChecks.EXAMPLE),
                     List.of(MultiClientChecks.CACHE),
                     IdChecks.ALL,
                     VersionChecks.ALL,
@@ -44,7 +49,10 @@ public final class Checks {
                     ConcurrencyChecks.ALL,
                     MultiClientChecks.ALL,
                     NotificationChecks.ALL,
+                    List.of(ListChangeChecks.CHECK),
                     ToolUseChecks.ALL,
+                    ExploreChecks.ALL,
+                    List.of(ToolBursts.CHECK),
                     ResourceChecks.ALL,
                     PromptChecks.ALL,
                     CompletionChecks.ALL,

@@ -9,6 +9,8 @@ public enum Need {
     NOTHING,
     /** To run once on each route that a reply can take. */
     EACH_ROUTE,
+    /** To come after the other checks of its connection, since its calls may change what theirs would get. */
+    CHANGE_OF_STATE,
     /** A connection other than that of the survey. */
     ANOTHER_CONNECTION,
     /** To come after all valid input, since what it sends may upset a correct server. */

@@ -13,6 +13,7 @@ import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.result.Symptom;
+import dev.mcpconformance.internal.result.Tally;
 import dev.mcpconformance.internal.survey.Survey;
 import dev.mcpconformance.internal.wire.Intent;
 import java.util.Collection;
@@ -159,6 +160,11 @@ public final class Probe {
                 .findFirst()
                 .orElseGet(client::current);
         observations.add(new Observations.Seen(finding, session, Optional.empty()));
+    }
+
+    /** For what needs no experiment, such as a part that was left out. */
+    public Tally tally() {
+        return observations.tally();
     }
 
     /** Adds to the text of a pass. */

@@ -1,5 +1,6 @@
 package dev.mcpconformance.internal.client;
 
+import dev.mcpconformance.internal.diagnosis.ToolErrors;
 import dev.mcpconformance.internal.inputs.Sample;
 import dev.mcpconformance.internal.inputs.Samples;
 import dev.mcpconformance.internal.ledger.Exchange;
@@ -216,7 +217,9 @@ public final class Client {
     private Exchange insist(Input input, Exchange first) {
         Sample control = samples.controlFor(input.question()).orElse(null);
         Repeats repeats = new Repeats(input, first, control);
-        if (!input.isRepeatable() || (control == null && !first.wasTurnedAway())) {
+        boolean mayBeALimit = input.author() == Input.Author.CHECK
+                || first.reply().filter(ToolErrors::isLimit).isPresent();
+        if (!input.isRepeatable() || ((control == null || !mayBeALimit) && !first.wasTurnedAway())) {
             return first;
         }
         boolean shouldBeServed = input.intent() == Intent.VALID

@@ -10,15 +10,20 @@ import dev.mcpconformance.internal.wire.Intent;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Waits on one session for what comes of an input, for as long as that input deserves. A server that stops is ended. */
 final class Courier {
+    /** A call that is still running after this is slow enough to show whether it holds up the server. */
+    private static final Duration BEFORE_A_PING = Duration.ofMillis(200);
+
     private final Session session;
     private final Connection connection;
     private final Samples samples;
     private final Waits waits;
     private final Clock clock;
     private final boolean expectsLosses;
+    private final boolean mayPingBeside;
 
     /** An experiment that repeats a loss {@code expectsLosses}, and so waits less. */
     Courier(Session session, Connector connector, Samples samples, boolean expectsLosses) {
@@ -28,6 +33,8 @@ final class Courier {
         this.waits = connector.waits();
         this.clock = connector.clock();
         this.expectsLosses = expectsLosses;
+        this.mayPingBeside =
+                !expectsLosses && !connector.changesIds() && connector.limits().maxInFlight() > 1;
     }
 
     /** Returns the fence, if one was needed to see whether the server went on. */
@@ -42,16 +49,45 @@ final class Courier {
             session.listenFor(isValid && sent.kind() == Exchange.Kind.NOTIFICATION ? waits.silence() : waits.quiet());
             return Optional.of(fence(input.check(), isValid ? waits.reply(Duration.ZERO) : waits.fence()));
         }
+        Optional<Exchange> ping = pingIfSlow(input, sent);
         if (input.patience() != Input.Patience.USUAL) {
             awaitOrCancel(input, sent);
+            ping.filter(any -> session.isUsable()).ifPresent(beside -> connection.await(beside, waits.brief()));
             return Optional.empty();
+        }
+        if (input.isWritten()) {
+            return Optional.of(awaitWritten(input, sent, ping));
         }
         Duration wait = waitFor(input, sent, mayBeLost);
         if (sent.intent() == Intent.SHORTCUT) {
             connection.await(sent, wait);
             return Optional.empty();
         }
-        return await(List.of(sent), wait, input.check());
+        return await(Stream.concat(Stream.of(sent), ping.stream()).toList(), wait, input.check());
+    }
+
+    private Optional<Exchange> pingIfSlow(Input input, Exchange call) {
+        if (!mayPingBeside
+                || input.subject().isEmpty()
+                || !call.method().equals("tools/call")
+                || samples.of(samples.basic()).isEmpty()) {
+            return Optional.empty();
+        }
+        connection.waitUntil(
+                () -> connection.isOver(call),
+                BEFORE_A_PING.plus(waits.usualLatency()).minus(session.since(call)));
+        return connection.isOver(call) || !connection.takesInput()
+                ? Optional.empty()
+                : Optional.of(session.send(Input.of(samples.basic()).by(input.check()), Journal.Role.FENCE));
+    }
+
+    /** No experiment may repeat such a call, so a fence after each shows which one stopped the server. */
+    private Exchange awaitWritten(Input input, Exchange sent, Optional<Exchange> ping) {
+        return await(Stream.concat(Stream.of(sent), ping.stream()).toList(), waits.timeout(), input.check())
+                .orElseGet(() -> {
+                    connection.idle(Waits.MOMENT);
+                    return fence(input.check(), waits.timeout());
+                });
     }
 
     private Duration waitFor(Input input, Exchange request, boolean mayBeLost) {
@@ -136,7 +172,7 @@ final class Courier {
         Duration wait = isBrief ? waits.brief() : waits.timeout();
         connection.waitUntil(
                 () -> connection.isOver(request) || (!isBrief && request.hadProgress()),
-                wait.minus(clock.since(request.sent().nanos())));
+                wait.minus(session.since(request)));
         if (!connection.isOutstanding(request)) {
             return;
         }

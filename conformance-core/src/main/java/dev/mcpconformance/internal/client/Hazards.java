@@ -36,7 +36,7 @@ final class Hazards {
 
     /** Notes how one input fared. A request was served if it was answered, and other input if the server went on. */
     void note(Input input, Exchange sent, boolean served, boolean stopped) {
-        if (stopped) {
+        if (stopped && !input.isWritten()) {
             stops.add(sent);
         }
         hasLostValidInput |= !served && input.intent() == Intent.VALID && input.patience() == Input.Patience.USUAL;
@@ -78,7 +78,11 @@ final class Hazards {
         return lostInARow.containsKey(groupOf(input));
     }
 
+    /** What befalls one tool says nothing of the others. */
     private static String groupOf(Input input) {
+        if (input.subject().isPresent()) {
+            return input.question().orElseThrow().label();
+        }
         if (input.intent() == Intent.INVALID) {
             return input.question().isPresent() ? "requests that no client sends" : "input that no client sends";
         }
@@ -90,6 +94,9 @@ final class Hazards {
 
     /** Why this input is not sent, if it is not. */
     Optional<Halt> against(Input input) {
+        if (input.isWritten()) {
+            return Optional.empty();
+        }
         if (stops.size() >= MOST_STOPS) {
             return Optional.of(halt("The server has hung or exited " + MOST_STOPS + " times.", stops.get(0)));
         }

@@ -1,6 +1,7 @@
 package dev.mcpconformance.internal.client;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcpconformance.internal.inputs.Case;
 import dev.mcpconformance.internal.inputs.Question;
 import dev.mcpconformance.internal.inputs.Trait;
 import dev.mcpconformance.internal.transport.Delivery;
@@ -34,12 +35,25 @@ public final class Input {
         TIMEOUT_THEN_CANCEL
     }
 
+    /** Who chose a call's arguments. */
+    enum Author {
+        /** The check, which knows how the server usually answers. */
+        CHECK,
+        /** The user, so it is sent whatever befell others, and waited for in full. */
+        USER,
+        /** Exploring, so a refusal is an answer like any other. */
+        GENERATOR
+    }
+
     private Function<Session, Frame> writer;
     private @Nullable Function<Requests, HttpRequest> bodiless;
     private @Nullable Question question;
     private @Nullable Id id;
     private @Nullable Trait trait;
     private @Nullable UnaryOperator<Headers> headers;
+    private @Nullable String subject;
+    private @Nullable Case variation;
+    private Author author = Author.CHECK;
     private Intent intent = Intent.VALID;
     private Delivery delivery = Delivery.ONE_WRITE;
     private Patience patience = Patience.USUAL;
@@ -64,6 +78,21 @@ public final class Input {
             copy.question = question;
             copy.id = id;
             copy.isChanged = true;
+        });
+    }
+
+    /** A call that explores a tool. Its plain form is where the exploring started. */
+    public static Input of(Case variation) {
+        return of(variation.start()).varied(variation).about(variation.start().name());
+    }
+
+    /** The same input with the arguments of this case. */
+    public Input varied(Case other) {
+        Question call = Question.toolCall(other.start().name(), other.arguments(), "");
+        return rewritten(of(call).writer).with(copy -> {
+            copy.variation = other;
+            copy.trait = other.trait().orElse(null);
+            copy.author = Author.GENERATOR;
         });
     }
 
@@ -158,6 +187,16 @@ public final class Input {
         return with(copy -> copy.patience = other);
     }
 
+    /** Names the tool that it tries, which is then the subject of a crash or a lost reply. */
+    public Input about(String tool) {
+        return with(copy -> copy.subject = tool);
+    }
+
+    /** It is the entry of the calls file with this name. */
+    public Input written(String entry) {
+        return about(entry).with(copy -> copy.author = Author.USER);
+    }
+
     /** Names the check that reports a fault which this input draws. */
     public Input by(String checkId) {
         return with(copy -> copy.check = checkId);
@@ -170,6 +209,9 @@ public final class Input {
         copy.id = id;
         copy.trait = trait;
         copy.headers = headers;
+        copy.subject = subject;
+        copy.variation = variation;
+        copy.author = author;
         copy.intent = intent;
         copy.delivery = delivery;
         copy.patience = patience;
@@ -209,7 +251,23 @@ public final class Input {
 
     /** Whether its answer is how the server usually answers its question. */
     boolean isPlain() {
-        return question != null && !isChanged;
+        return question != null && !isChanged && author == Author.CHECK;
+    }
+
+    Author author() {
+        return author;
+    }
+
+    public boolean isWritten() {
+        return author == Author.USER;
+    }
+
+    public Optional<String> subject() {
+        return Optional.ofNullable(subject);
+    }
+
+    public Optional<Case> variation() {
+        return Optional.ofNullable(variation);
     }
 
     /** The plain request that it was made from. */
@@ -218,7 +276,7 @@ public final class Input {
     }
 
     public boolean isRepeatable() {
-        return question == null || question.isRepeatable();
+        return question == null || question.isRepeatable() || (variation != null && !variation.isUnchanged());
     }
 
     public Optional<Trait> trait() {

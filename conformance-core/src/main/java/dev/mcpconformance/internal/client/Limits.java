@@ -11,6 +11,7 @@ import java.util.Optional;
  * @param silenceWindow how long to listen for a late reply to a notification; empty to go by how fast the server starts
  * @param confirmations the most connections that a revision opens to confirm its suspects
  * @param shrinks the most connections that are opened to shrink one failure
+ * @param cases the most calls that one check makes to explore tools, in one revision
  */
 public record Limits(
         Duration timeout,
@@ -22,7 +23,8 @@ public record Limits(
         int transcriptBytes,
         int stderrBytes,
         int confirmations,
-        int shrinks) {
+        int shrinks,
+        int cases) {
     public static final int DEADLINE_IN_TIMEOUTS = 10;
 
     /** The longest wait for one reply, whatever other traffic there is. */

@@ -237,6 +237,16 @@ public final class Session {
         return condition.getAsBoolean();
     }
 
+    /** Takes in frames for this long. */
+    public void idle(Duration time) {
+        connection.idle(time);
+    }
+
+    /** How long ago this was sent. */
+    public Duration since(Exchange exchange) {
+        return connector.clock().since(exchange.sent().nanos());
+    }
+
     /** Whether the request has a reply, or what may be one, or can get none. */
     public boolean isOver(Exchange request) {
         return connection.isOver(request);

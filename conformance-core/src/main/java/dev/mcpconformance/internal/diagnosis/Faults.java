@@ -5,6 +5,7 @@ import dev.mcpconformance.internal.ledger.Fate;
 import dev.mcpconformance.internal.ledger.IdChange;
 import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.result.Ruling;
 import dev.mcpconformance.internal.result.Symptom;
 import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.Flaw;
@@ -16,10 +17,13 @@ import dev.mcpconformance.internal.wire.Message;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The finding that an exchange's fate amounts to. Each says what the wire shows, and blames no input. */
 public final class Faults {
     private static final Set<IdChange> OF_TYPE = Set.of(IdChange.COERCED, IdChange.STRINGIFIED, IdChange.FLOATED);
+
+    private static final int MOST_LISTED = 20;
 
     private Faults() {}
 
@@ -129,6 +133,29 @@ public final class Faults {
                     died.ending().stderr()));
         }
         return Optional.empty();
+    }
+
+    /** A call that the user wrote, whose reply came after a client would have given up. */
+    public static Optional<Finding> overdue(Exchange call) {
+        return Optional.of(call)
+                .filter(any -> call.fate() instanceof Fate.Late)
+                .map(late -> failure(
+                                "The call gave no reply and no progress within the timeout, so a client would have given up. Report progress, or raise --timeout.",
+                                late)
+                        .asFailureBy(Ruling.WRITTEN_CALL_OVERDUE));
+    }
+
+    public static String noSuchTool(String name, Set<String> listed) {
+        return "The server has no tool named " + Json.quote(name) + ". " + itLists(listed);
+    }
+
+    public static String itLists(Set<String> tools) {
+        return tools.isEmpty()
+                ? "It lists no tools."
+                : tools.stream()
+                        .limit(MOST_LISTED)
+                        .map(tool -> Excerpts.cut(tool, 60))
+                        .collect(Collectors.joining(", ", "It lists: ", tools.size() > MOST_LISTED ? ", …" : "."));
     }
 
     /** The method, and the tool if it calls one. */

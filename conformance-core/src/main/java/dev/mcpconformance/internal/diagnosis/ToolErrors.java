@@ -1,15 +1,19 @@
 package dev.mcpconformance.internal.diagnosis;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.spec.ErrorCode;
 import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.Json;
 import dev.mcpconformance.internal.wire.Message;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /** What a tool says when a call does not succeed. */
 public final class ToolErrors {
     private static final int WIDTH = 160;
+    private static final int LONGEST_IN_FULL = 8000;
 
     /**
      * SDKs put what a handler throws into a result with isError, as they do a refusal of its arguments. Only the words of
@@ -21,23 +25,75 @@ public final class ToolErrors {
                     + "|\\b(NullPointer|NullReference|ClassCast)Exception\\b|Traceback \\(most recent call last\\)"
                     + "|Cannot read propert|is not a function|is not defined|object has no attribute|nil pointer dereference");
 
+    private static final Pattern OF_A_LIMIT = Pattern.compile(
+            "(?i)rate.?limit|too many (\\w+ )?(requests|calls)|throttl|quota|\\b429\\b|slow down|overloaded|(server|service|too)( is)? busy"
+                    + "|concurren\\w+ limit|(try again|retry) (later|in|after|shortly)");
+
+    /** Before 2026-07-28 there is no code for it, so the words must name both what is lacking and the lack. */
+    private static final List<Pattern> OF_A_MISSING_CAPABILITY = List.of(
+            Pattern.compile(
+                    "(?i)elicit|client.{0,80}(sampling|roots|capabilit)|(sampling|roots).{0,80}(client|capabilit)"),
+            Pattern.compile("(?i)support|capabilit|declare|advertise|available|requires|needs"));
+
     private ToolErrors() {}
 
     /** Whether the tool itself is at fault, whatever its arguments were. */
     public static boolean isInternal(Message reply) {
-        return reply.hasErrorCode(ErrorCode.INTERNAL_ERROR)
-                || (!reply.isSuccess() && OF_A_BUG.matcher(words(reply)).find());
+        return (reply.hasErrorCode(ErrorCode.INTERNAL_ERROR) || says(reply, OF_A_BUG)) && !needsMoreOfItsClient(reply);
+    }
+
+    /** Whether it refuses in the words of a limit on load. */
+    public static boolean isLimit(Message reply) {
+        return reply.hasErrorCode(429) || says(reply, OF_A_LIMIT);
+    }
+
+    /** Whether it asks for input, or refuses for a capability that the kit has not declared. */
+    public static boolean needsMoreOfItsClient(Message reply) {
+        return reply.asksForInput()
+                || reply.hasErrorCode(ErrorCode.MISSING_CAPABILITY)
+                || reply.hasErrorCode(ErrorCode.URL_ELICITATION_REQUIRED)
+                || OF_A_MISSING_CAPABILITY.stream().allMatch(part -> says(reply, part));
+    }
+
+    private static boolean says(Message reply, Pattern pattern) {
+        return !reply.isSuccess()
+                && pattern.matcher(Excerpts.cut(words(reply), 2000)).find();
+    }
+
+    /** How a call ended that did not succeed. It completes "It …". */
+    public static String outcome(Exchange call) {
+        if (call.isCancelled() && call.waited().isEmpty()) {
+            return call.hadProgress() ? "was cancelled while it reported progress" : "was cancelled after a second";
+        }
+        return call.reply()
+                .map(reply -> reply.asksForInput()
+                        ? "asked for input, which the kit does not give"
+                        : "answered " + quote(reply))
+                .orElse("got no reply");
     }
 
     /** The error in the server's own words, on one line and in quotes. */
     public static String quote(Message reply) {
-        String quoted = Json.quote(Excerpts.cut(words(reply).strip().replaceAll("\\s+", " "), WIDTH));
+        String quoted =
+                Json.quote(Excerpts.cut(Excerpts.cut(words(reply), 2000).strip().replaceAll("\\s+", " "), WIDTH));
         return reply.isError() ? "error " + Excerpts.of(reply.error().path("code")) + " " + quoted : quoted;
     }
 
+    /** The whole error, which the excerpt of a frame may hide. There is none for a success. */
+    public static List<Evidence> inFull(Message reply) {
+        if (reply.isSuccess() || reply.asksForInput() || reply.answer().isMissingNode()) {
+            return List.of();
+        }
+        JsonNode content = reply.result().path("content");
+        boolean isOneText = content.size() == 1 && content.at("/0/text").isTextual();
+        return Excerpts.cut(isOneText ? words(reply) : Json.write(reply.answer()), LONGEST_IN_FULL)
+                .lines()
+                .filter(line -> !line.isBlank())
+                .map(line -> Evidence.of("error", line))
+                .toList();
+    }
+
     private static String words(Message reply) {
-        JsonNode text =
-                reply.isError() ? reply.error().path("message") : reply.result().at("/content/0/text");
-        return Excerpts.cut(text.asText(), 2000);
+        return (reply.isError() ? reply.error().path("message") : reply.result().at("/content/0/text")).asText();
     }
 }

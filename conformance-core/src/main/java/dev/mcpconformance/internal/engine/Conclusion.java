@@ -124,7 +124,7 @@ final class Conclusion {
     }
 
     private Reach reach(boolean complete, Set<String> unused) {
-        return new Reach(complete && obstacles.isEmpty(), policy.names(), unused);
+        return new Reach(complete && obstacles.isEmpty(), policy.grants(), unused);
     }
 
     /** A call that no run may make unasked is not missing. One that this run's options took away is. */
@@ -163,6 +163,6 @@ final class Conclusion {
         return List.of(
                 Outcome.of(Catalogue.LIMIT, limits.stream()),
                 Outcome.of(Catalogue.INCOMPLETE, incomplete.stream()),
-                Outcome.of(Catalogue.NAMED_TOOL, survey.tools().problems().stream()));
+                Outcome.of(Catalogue.NAMED_TOOL, survey.tools().named().problems().stream()));
     }
 }

@@ -9,6 +9,7 @@ import dev.mcpconformance.internal.client.Halt;
 import dev.mcpconformance.internal.client.Input;
 import dev.mcpconformance.internal.client.Scout;
 import dev.mcpconformance.internal.client.Session;
+import dev.mcpconformance.internal.inputs.Consent;
 import dev.mcpconformance.internal.inputs.Question;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Observer;
@@ -74,7 +75,11 @@ public final class Conversation {
         this.test = test;
         this.settings = settings;
         this.connector = new Connector(target, settings.limits(), () -> new Observer() {});
-        this.results = new Results(Secrets.of(target, settings), connector::transport, settings, Optional.of(target));
+        this.results = new Results(
+                Secrets.of(target, Consent.of(settings.tools(), target.environment())),
+                connector::transport,
+                settings,
+                Optional.of(target));
         Scout scout = new Scout(connector);
         this.client = new Client(connector, scout, open(scout));
         this.direct = client.direct();

@@ -2,6 +2,7 @@ package dev.mcpconformance.internal.engine;
 
 import dev.mcpconformance.internal.checks.Check;
 import dev.mcpconformance.internal.checks.Checks;
+import dev.mcpconformance.internal.checks.tools.ExampleChecks;
 import dev.mcpconformance.internal.client.Client;
 import dev.mcpconformance.internal.client.Connector;
 import dev.mcpconformance.internal.client.Obstacle;
@@ -12,6 +13,8 @@ import dev.mcpconformance.internal.engine.confirm.Convictions;
 import dev.mcpconformance.internal.engine.confirm.Diagnosis;
 import dev.mcpconformance.internal.engine.confirm.Laboratory;
 import dev.mcpconformance.internal.engine.confirm.Suspect;
+import dev.mcpconformance.internal.inputs.Consent;
+import dev.mcpconformance.internal.inputs.Tool;
 import dev.mcpconformance.internal.result.CheckInfo;
 import dev.mcpconformance.internal.result.Tally;
 import dev.mcpconformance.internal.run.Catalogue;
@@ -19,11 +22,13 @@ import dev.mcpconformance.internal.run.Outcome;
 import dev.mcpconformance.internal.run.Settings;
 import dev.mcpconformance.internal.run.secrets.Secrets;
 import dev.mcpconformance.internal.spec.TransportKind;
+import dev.mcpconformance.internal.survey.Examples;
 import dev.mcpconformance.internal.survey.Survey;
 import dev.mcpconformance.internal.wire.Headers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Takes one revision through the phases: survey, sweep, confirm and shrink. */
 final class Examination {
@@ -31,17 +36,21 @@ final class Examination {
     private final Scout scout;
     private final Session first;
     private final Settings settings;
+    private final Consent consent;
     private final Client client;
+    private final Examples examples;
     private final Survey survey;
     private final List<Check> checks;
     private final List<String> notes = new ArrayList<>();
 
-    Examination(Connector connector, Scout scout, Session first, Settings settings) {
+    Examination(Connector connector, Scout scout, Session first, Settings settings, Consent consent) {
         this.connector = connector;
         this.scout = scout;
         this.first = first;
         this.settings = settings;
+        this.consent = consent;
         this.client = new Client(connector, scout, first);
+        this.examples = new Examples(client, consent, settings.selection().runs(ExampleChecks.EXAMPLE));
         this.survey = newSurvey();
         this.checks = Checks.ALL.stream()
                 .filter(check -> check.info().appliesTo(client.revision(), client.transport())
@@ -54,7 +63,8 @@ final class Examination {
                 client,
                 first,
                 scout,
-                settings.tools(),
+                consent,
+                examples,
                 id -> Catalogue.find(id).filter(settings.selection()::skips).isPresent());
     }
 
@@ -62,10 +72,11 @@ final class Examination {
         Sweep sweep = new Sweep(client, survey, checks, settings.seed(), progress, List.of());
         sweep.run();
         sweep.sessions().forEach(connector::count);
+        examples.kept().forEach(secrets::addKept);
         Conclusion conclusion = new Conclusion(client, survey, sweep, settings, secrets);
         boolean mayGoOn = !client.obstacles().endTheRun() && sweep.mishaps().isEmpty();
         confirm(sweep.suspects(), conclusion.tallies(), mayGoOn);
-        survey.tools().coverage().ifPresent(notes::add);
+
         noteHttp();
         return conclusion.outcomes();
     }
@@ -108,6 +119,11 @@ final class Examination {
         if (connector.isGone()) {
             notes.add(Obstacle.GONE.cause());
         }
+    }
+
+    /** Empty unless the server has said which it has. */
+    Optional<Map<String, Tool>> tools() {
+        return survey.toolsIfKnown();
     }
 
     /** What the summary should say of this revision. */

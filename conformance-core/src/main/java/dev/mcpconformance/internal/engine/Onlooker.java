@@ -6,6 +6,7 @@ import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.result.Evidence;
+import dev.mcpconformance.internal.run.ToolCalls;
 import dev.mcpconformance.internal.run.Transcripts;
 import dev.mcpconformance.internal.run.secrets.Secrets;
 import dev.mcpconformance.internal.spec.Revision;
@@ -14,8 +15,13 @@ import dev.mcpconformance.internal.wire.Frame;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Tells {@link Progress} what passes on one connection, and keeps each check's traffic for a report that shows it. */
-record Onlooker(Progress progress, Secrets secrets, Optional<Transcripts> transcripts, Supplier<Revision> revision)
+/** Tells {@link Progress} what passes on one connection, counts the calls of tools, and keeps each check's traffic for a report that shows it. */
+record Onlooker(
+        Progress progress,
+        Secrets secrets,
+        ToolCalls calls,
+        Optional<Transcripts> transcripts,
+        Supplier<Revision> revision)
         implements Observer {
     private static final int LONGEST_SHOWN = 8 << 10;
 
@@ -32,6 +38,7 @@ record Onlooker(Progress progress, Secrets secrets, Optional<Transcripts> transc
 
     @Override
     public void settled(Exchange exchange) {
+        calls.settled(exchange);
         transcripts.ifPresent(kept -> exchange.sent()
                 .label()
                 .filter(label -> !label.check().isEmpty())

@@ -7,6 +7,7 @@ import dev.mcpconformance.internal.client.Connector;
 import dev.mcpconformance.internal.client.Obstacle;
 import dev.mcpconformance.internal.client.Scout;
 import dev.mcpconformance.internal.client.Session;
+import dev.mcpconformance.internal.inputs.Consent;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.recording.Header;
 import dev.mcpconformance.internal.recording.RecordingWriter;
@@ -14,6 +15,7 @@ import dev.mcpconformance.internal.report.ReportFormat;
 import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.result.RunResult;
+import dev.mcpconformance.internal.run.CallsDraft;
 import dev.mcpconformance.internal.run.Catalogue;
 import dev.mcpconformance.internal.run.Grouping;
 import dev.mcpconformance.internal.run.Mishaps;
@@ -28,6 +30,7 @@ import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.transport.Daemons;
 import dev.mcpconformance.internal.transport.Target;
 import dev.mcpconformance.internal.wire.Excerpts;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.EnumSet;
@@ -47,7 +50,9 @@ public final class Runner {
     private final Optional<Transcripts> transcripts;
     private final Connector connector;
     private final Scout scout;
+    private final Consent consent;
     private final Results results;
+    private final Inventory inventory;
 
     /** A transport's thread adds one if the recording fails. */
     private final Set<String> notes = new CopyOnWriteArraySet<>();
@@ -62,9 +67,11 @@ public final class Runner {
     private Runner(Target target, Settings settings, Progress progress) {
         this.target = target;
         this.settings = settings;
+        this.consent = Consent.of(settings.tools(), target.environment());
         this.connector = new Connector(target, settings.limits(), this::onlooker);
         this.scout = new Scout(connector);
-        this.results = new Results(Secrets.of(target, settings), connector::transport, settings, Optional.of(target));
+        this.results = new Results(Secrets.of(target, consent), connector::transport, settings, Optional.of(target));
+        this.inventory = new Inventory(consent, results.secrets());
         this.progress = progress;
         this.transcripts = Optional.of(new Transcripts(results.secrets()))
                 .filter(any -> settings.reports().stream().anyMatch(report -> report.format() == ReportFormat.HTML));
@@ -74,7 +81,7 @@ public final class Runner {
         if (++connections == FIRST_IDLE_CONNECTION) {
             progress.hasTimeToSpare();
         }
-        return new Onlooker(progress, results.secrets(), transcripts, () -> revision);
+        return new Onlooker(progress, results.secrets(), inventory.calls(), transcripts, () -> revision);
     }
 
     /** Whatever the server does ends up in the results. The caller writes the reports. */
@@ -109,6 +116,8 @@ public final class Runner {
             results.addError(
                     Catalogue.INCOMPLETE, discovery.revision(), Finding.error(Obstacle.GONE.cause(), List.of()));
         }
+        results.add(discovery.revision(), List.of(Outcome.of(Catalogue.NAMED_TOOL, inventory.namedInVain())));
+        Optional<CallsDraft> written = settings.draft().filter(draft -> write(draft, discovery.revision()));
         if (results.all().stream().allMatch(result -> result.verdict() == Verdict.SKIP)) {
             results.addError(
                     Catalogue.COVERAGE,
@@ -132,11 +141,27 @@ public final class Runner {
         return new RunResult(
                 server,
                 settings.seed(),
-                results.all(),
+                results.all().stream().map(inventory::excuseIfListedElsewhere).toList(),
                 notes.stream().map(secrets::mask).toList(),
+                inventory.reach(written),
                 started,
                 Durations.since(start),
                 transcripts.map(Transcripts::all).orElse(List.of()));
+    }
+
+    /** Returns whether the file was written. */
+    private boolean write(CallsDraft draft, Revision last) {
+        if (!inventory.isKnown()) {
+            notes.add(draft.path() + " was not written, because the server did not list its tools.");
+            return false;
+        }
+        try {
+            notes.add(inventory.write(draft));
+            return true;
+        } catch (UncheckedIOException e) {
+            results.addError(Catalogue.REPORTS, last, Finding.error(String.valueOf(e.getMessage()), List.of()));
+            return false;
+        }
     }
 
     private RecordingWriter record(Path file) {
@@ -165,11 +190,12 @@ public final class Runner {
             serverInfo = first.serverInfo();
         }
         revision = first.revision();
-        Examination examination = new Examination(connector, scout, first, settings);
+        Examination examination = new Examination(connector, scout, first, settings, consent);
         List<Outcome> outcomes = examination.run(progress, results.secrets());
         results.add(first.revision(), outcomes);
         failureStoppedIt =
                 outcomes.stream().flatMap(outcome -> outcome.tally().findings()).anyMatch(Finding::showsServiceLost);
+        examination.tools().ifPresent(inventory::add);
         cutShort = examination.metAnOutage();
         notes.addAll(examination.notes());
     }

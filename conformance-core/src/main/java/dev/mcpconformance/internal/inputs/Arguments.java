@@ -3,22 +3,17 @@ package dev.mcpconformance.internal.inputs;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
-import com.fasterxml.jackson.databind.node.DoubleNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcpconformance.internal.wire.Json;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.math.MathContext;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** Derives small, valid arguments from a tool's input schema. It follows only references within that schema. */
 public final class Arguments {
     private static final int DEEPEST = 6;
     private static final int MOST_VALUES = 500;
-    private static final MathContext WITHOUT_BINARY_NOISE = new MathContext(15);
+
     private static final int LONGEST_ARRAY = 100;
     private static final int LONGEST_STRING = 1024;
     private static final Map<String, String> FORMATS = Map.ofEntries(
@@ -53,7 +48,18 @@ public final class Arguments {
     /** Only what the schema requires. */
     public static JsonNode required(JsonNode schema, String text, int variant) {
         Arguments arguments = new Arguments(schema, text, variant);
-        return arguments.object(arguments.resolved(schema), 0);
+        return arguments.object(Alternatives.first(schema, schema), 0);
+    }
+
+    /** For one part of the schema {@code root}. */
+    static JsonNode valueOf(JsonNode part, JsonNode root, String text, int variant) {
+        return new Arguments(root, text, variant).value(part, 1);
+    }
+
+    /** Before draft 2020-12, the schemas of a tuple stand under {@code items}. */
+    static JsonNode schemaOfItem(JsonNode array, int index) {
+        JsonNode tuple = array.path(array.path("items").isArray() ? "items" : "prefixItems");
+        return tuple.has(index) ? tuple.path(index) : array.path("items");
     }
 
     /** Later variants also fill in optional free text, so that two calls can be told apart. */
@@ -70,32 +76,11 @@ public final class Arguments {
         return arguments;
     }
 
-    private JsonNode resolved(JsonNode schema) {
-        JsonNode target = schema;
-        for (int hops = 0; hops < DEEPEST; hops++) {
-            String reference = target.path("$ref").asText();
-            JsonNode branch = Stream.of("allOf", "anyOf", "oneOf")
-                    .map(target::path)
-                    .flatMap(Json::elements)
-                    .filter(option -> !option.path("type").asText().equals("null"))
-                    .findFirst()
-                    .orElse(null);
-            if (reference.equals("#") || reference.startsWith("#/")) {
-                target = root.at(reference.substring(1));
-            } else if (branch != null && !target.has("type") && !target.has("default")) {
-                target = branch;
-            } else {
-                break;
-            }
-        }
-        return target;
-    }
-
     private JsonNode value(JsonNode declared, int depth) {
-        JsonNode schema = resolved(declared);
         if (depth > DEEPEST || values++ > MOST_VALUES) {
             return NullNode.getInstance();
         }
+        JsonNode schema = Alternatives.first(declared, root);
         if (schema.has("const")) {
             return schema.path("const");
         }
@@ -105,27 +90,14 @@ public final class Arguments {
         if (schema.path("enum").isArray() && !schema.path("enum").isEmpty()) {
             return schema.path("enum").path(variant % schema.path("enum").size());
         }
-        return switch (type(schema)) {
+        return switch (Alternatives.typeOf(schema)) {
             case "object" -> object(schema, depth);
             case "array" -> array(schema, depth);
-            case "integer" -> number(schema, true);
-            case "number" -> number(schema, false);
+            case "integer", "number" -> new Bounds(schema).usual(variant);
             case "boolean" -> BooleanNode.FALSE;
             case "null" -> NullNode.getInstance();
             default -> string(schema);
         };
-    }
-
-    private static String type(JsonNode schema) {
-        JsonNode type = schema.path("type");
-        if (type.isArray()) {
-            return Json.elements(type)
-                    .map(JsonNode::asText)
-                    .filter(name -> !name.equals("null"))
-                    .findFirst()
-                    .orElse("null");
-        }
-        return type.asText(schema.has("properties") ? "object" : "string");
     }
 
     private ObjectNode object(JsonNode schema, int depth) {
@@ -140,7 +112,9 @@ public final class Arguments {
     private JsonNode array(JsonNode schema, int depth) {
         ArrayNode array = Json.array();
         int length = Math.min(
-                Math.max(schema.path("minItems").asInt(), 1),
+                Math.max(
+                        schema.path("minItems").asInt(),
+                        Math.max(1, schema.path("prefixItems").size())),
                 Math.min(schema.path("maxItems").asInt(LONGEST_ARRAY), LONGEST_ARRAY));
         int ownVariant = variant;
         String ownText = text;
@@ -149,46 +123,11 @@ public final class Arguments {
                 variant = ownVariant + i;
                 text = i + ownText;
             }
-            array.add(value(
-                    schema.path("prefixItems").has(i)
-                            ? schema.path("prefixItems").path(i)
-                            : schema.path("items"),
-                    depth + 1));
+            array.add(value(schemaOfItem(schema, i), depth + 1));
         }
         variant = ownVariant;
         text = ownText;
         return array;
-    }
-
-    private JsonNode number(JsonNode schema, boolean whole) {
-        double multipleOf = schema.path("multipleOf").asDouble(1);
-        double step = multipleOf > 0 && Double.isFinite(multipleOf) && (!whole || multipleOf == Math.rint(multipleOf))
-                ? multipleOf
-                : 1;
-        double above = exclusiveBound(schema, "exclusiveMinimum", "minimum", -Double.MAX_VALUE);
-        double below = exclusiveBound(schema, "exclusiveMaximum", "maximum", Double.MAX_VALUE);
-        double lowest =
-                Math.max(Math.ceil(bound(schema, "minimum", -Double.MAX_VALUE) / step), Math.floor(above / step) + 1);
-        double highest =
-                Math.min(Math.floor(bound(schema, "maximum", Double.MAX_VALUE) / step), Math.ceil(below / step) - 1);
-        double value = Math.min(Math.max(lowest, 1) + variant, highest) * step;
-        if (lowest > highest && !whole) {
-            value = (Math.max(above, bound(schema, "minimum", above))
-                            + Math.min(below, bound(schema, "maximum", below)))
-                    / 2;
-        }
-        return value == Math.rint(value) || !Double.isFinite(value)
-                ? Json.integer(BigInteger.valueOf((long) value))
-                : DoubleNode.valueOf(new BigDecimal(value, WITHOUT_BINARY_NOISE).doubleValue());
-    }
-
-    /** In draft 4 the exclusive keyword is a flag on the other. */
-    private static double exclusiveBound(JsonNode schema, String exclusive, String inclusive, double otherwise) {
-        return bound(schema, schema.path(exclusive).booleanValue() ? inclusive : exclusive, otherwise);
-    }
-
-    private static double bound(JsonNode schema, String keyword, double otherwise) {
-        return schema.path(keyword).isNumber() ? schema.path(keyword).doubleValue() : otherwise;
     }
 
     private JsonNode string(JsonNode schema) {

@@ -1,6 +1,7 @@
 package dev.mcpconformance.internal.inputs;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Json;
 import java.util.List;
 
@@ -37,6 +38,10 @@ public enum ListKind {
 
     public List<JsonNode> itemsIn(JsonNode result) {
         return Json.elements(result.path(member)).toList();
+    }
+
+    public boolean isAnnouncedBy(Frame frame) {
+        return frame.json().path("method").asText().equals("notifications/" + capability + "/list_changed");
     }
 
     /** What tells one item from another. */

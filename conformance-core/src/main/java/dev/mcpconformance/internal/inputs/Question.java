@@ -43,6 +43,10 @@ public record Question(String method, ObjectNode params, String marker, boolean 
         return new Question(method, params, marker, false);
     }
 
+    public Question repeatable() {
+        return new Question(method, params, marker, true);
+    }
+
     public Question withMeta(String key, JsonNode value) {
         ObjectNode more = params.deepCopy();
         metaOf(more).set(key, value);
@@ -53,12 +57,21 @@ public record Question(String method, ObjectNode params, String marker, boolean 
         return params.get("_meta") instanceof ObjectNode meta ? meta : params.putObject("_meta");
     }
 
+    /** The tool or the prompt; empty for other requests. */
+    public String name() {
+        return params.path("name").asText();
+    }
+
+    public JsonNode arguments() {
+        return params.path("arguments");
+    }
+
     public boolean isToolCall() {
         return method.equals("tools/call");
     }
 
     /** The method, and the tool if it calls one. */
     public String label() {
-        return isToolCall() ? "tools/call " + params.path("name").asText() : method;
+        return isToolCall() ? "tools/call " + name() : method;
     }
 }

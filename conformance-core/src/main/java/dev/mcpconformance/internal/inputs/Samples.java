@@ -28,7 +28,7 @@ public final class Samples {
 
     /** A success takes the place of a refusal, and a quicker answer that of a slow one. */
     public void learn(Question question, Exchange exchange) {
-        if (question.params().has("cursor")) {
+        if (question.params().has("cursor") || !question.isRepeatable()) {
             return;
         }
         asked.add(question);
@@ -40,6 +40,11 @@ public final class Samples {
         if (isBetter) {
             Sample.of(question, exchange).ifPresent(this::keep);
         }
+    }
+
+    /** For an answer that may have changed. */
+    public void forget(Question question) {
+        known.remove(question);
     }
 
     private void keep(Sample sample) {

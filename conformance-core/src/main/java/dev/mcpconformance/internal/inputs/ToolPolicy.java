@@ -1,8 +1,12 @@
 package dev.mcpconformance.internal.inputs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcpconformance.internal.wire.Json;
 import dev.mcpconformance.internal.wire.JsonReader;
+import java.net.URLEncoder;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -10,12 +14,32 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Which tools the kit may call. */
-public record ToolPolicy(List<NamedTool> named, Optional<NamedTool> slow, boolean automatic) {
-    public Set<String> names() {
-        return Stream.concat(named.stream(), slow.stream())
-                .map(NamedTool::name)
+/**
+ * The options that say which tools the kit may call. {@link Consent} has what they amount to.
+ *
+ * @param automatic whether tools that declare themselves safe are called unasked
+ * @param explored patterns for the names of tools that may get any arguments
+ */
+public record ToolPolicy(
+        List<NamedTool> named,
+        Optional<NamedTool> slow,
+        boolean automatic,
+        List<String> explored,
+        Optional<Path> calls) {
+
+    /** Each option that allows a call, with its value as one word. */
+    public Set<String> grants() {
+        return Stream.of(
+                        allNamed().map(tool -> "--tool " + URLEncoder.encode(tool.name(), UTF_8)),
+                        explored.stream().map(glob -> "--explore " + URLEncoder.encode(glob, UTF_8)),
+                        calls.stream()
+                                .map(file -> "--calls " + URLEncoder.encode(String.valueOf(file.getFileName()), UTF_8)))
+                .flatMap(words -> words)
                 .collect(Collectors.toUnmodifiableSet());
+    }
+
+    public Stream<NamedTool> allNamed() {
+        return Stream.concat(named.stream(), slow.stream());
     }
 
     /**

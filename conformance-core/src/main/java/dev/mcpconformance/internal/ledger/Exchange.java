@@ -89,6 +89,11 @@ public final class Exchange {
         return kind;
     }
 
+    /** Whether the kit sent it, for this check. */
+    public boolean isSentBy(String check) {
+        return sent().label().filter(label -> label.check().equals(check)).isPresent();
+    }
+
     public Id id() {
         return id;
     }

@@ -4,6 +4,7 @@ import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.result.Result;
 import dev.mcpconformance.internal.result.RunResult;
+import dev.mcpconformance.internal.result.ToolReach;
 import dev.mcpconformance.internal.result.Transcript;
 import dev.mcpconformance.internal.spec.Revision;
 import java.time.temporal.ChronoUnit;
@@ -24,6 +25,7 @@ record HtmlPage(
         List<Check> fixFirst,
         Optional<Check> mostTelling,
         AreaMatrix matrix,
+        List<ToolReach.Row> tools,
         List<Verdict> verdicts,
         List<Check> checks,
         List<Traffic> otherTraffic) {
@@ -74,7 +76,7 @@ record HtmlPage(
         return new HtmlPage(
                 TextReport.headline(run),
                 run.exitStatus() == 0 ? Verdict.PASS : Verdict.FAIL,
-                TextReport.counts(run),
+                TextReport.counts(run) + ", " + TextReport.toolsCalled(run),
                 SafeText.of(TextReport.serverName(run)),
                 TextReport.context(run),
                 "Started " + run.started().truncatedTo(ChronoUnit.SECONDS) + ", took " + Durations.format(run.time())
@@ -88,6 +90,10 @@ record HtmlPage(
                         .max(Comparator.comparing(Check::open)
                                 .thenComparing(check -> check.timeline().orElseThrow(), Timeline.MORE_TELLING)),
                 AreaMatrix.of(run),
+                run.tools().tools().stream()
+                        .map(tool -> new ToolReach.Row(
+                                SafeText.of(tool.name()), tool.calls(), tool.succeeded(), SafeText.of(tool.note())))
+                        .toList(),
                 results.stream().map(Result::verdict).distinct().toList(),
                 checks,
                 run.transcripts().stream()
@@ -99,6 +105,10 @@ record HtmlPage(
 
     private static boolean belongsTo(Transcript transcript, Result result) {
         return transcript.check().equals(result.check().id()) && transcript.revision() == result.revision();
+    }
+
+    boolean hasTools() {
+        return !tools.isEmpty();
     }
 
     boolean hasOtherTraffic() {

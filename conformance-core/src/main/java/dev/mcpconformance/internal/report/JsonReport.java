@@ -9,6 +9,7 @@ import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.result.Musts;
 import dev.mcpconformance.internal.result.Result;
 import dev.mcpconformance.internal.result.RunResult;
+import dev.mcpconformance.internal.result.ToolReach;
 import dev.mcpconformance.internal.spec.Kit;
 import dev.mcpconformance.internal.spec.Requirement;
 import dev.mcpconformance.internal.spec.Revision;
@@ -47,6 +48,7 @@ final class JsonReport {
             json.writeNumberField("seed", run.seed());
         }
         writeSummary(run);
+        writeTools(run.tools());
         json.writeArrayFieldStart("results");
         for (Result result : run.results()) {
             writeResult(result);
@@ -82,6 +84,21 @@ final class JsonReport {
         json.writeNumberField("millis", run.time().toMillis());
         writeTexts("notes", run.notes());
         json.writeEndObject();
+    }
+
+    private void writeTools(ToolReach reach) throws IOException {
+        json.writeArrayFieldStart("tools");
+        for (ToolReach.Row tool : reach.tools()) {
+            json.writeStartObject();
+            writeText("name", tool.name());
+            json.writeNumberField("calls", tool.calls());
+            json.writeNumberField("succeeded", tool.succeeded());
+            if (!tool.note().isEmpty()) {
+                writeText("note", tool.note());
+            }
+            json.writeEndObject();
+        }
+        json.writeEndArray();
     }
 
     private void writeResult(Result result) throws IOException {

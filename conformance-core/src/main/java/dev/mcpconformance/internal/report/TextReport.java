@@ -33,7 +33,12 @@ public final class TextReport {
     }
 
     public static String summary(RunResult run) {
-        return String.join("\n", context(run)) + "\n" + lastLine(run) + "\n";
+        return Stream.of(
+                        ToolTable.lines(run.tools(), ToolTable.SHORT),
+                        context(run),
+                        List.of(totals(run), lastLine(run)))
+                .flatMap(List::stream)
+                .collect(Collectors.joining("\n", "", "\n"));
     }
 
     /** The server, and the notes on coverage. */
@@ -44,6 +49,9 @@ public final class TextReport {
         List<String> lines =
                 new ArrayList<>(List.of("Server: " + serverName(run) + " (" + server.transport() + revisions + ")"));
         run.notes().forEach(note -> lines.add("Note: " + note));
+        if (!run.tools().next().isEmpty()) {
+            lines.add("Next: " + run.tools().next());
+        }
         Musts musts = Musts.of(run);
         if (musts.applicable() > 0) {
             lines.add("MUSTs: " + musts.applicable() + " apply, " + musts.judged() + " judged, " + musts.skipped()
@@ -53,9 +61,19 @@ public final class TextReport {
         return lines.stream().map(SafeText::of).toList();
     }
 
-    /** It holds none of the server's text. */
+    public static String totals(RunResult run) {
+        return "Results: " + counts(run) + " in " + Durations.format(run.time()) + "." + run.seedNote();
+    }
+
+    /** The verdict with its reach. It holds none of the server's text. */
     public static String lastLine(RunResult run) {
-        return headline(run) + ": " + counts(run) + " in " + Durations.format(run.time()) + "." + run.seedNote();
+        long judged = run.results().size() - run.count(Verdict.SKIP) - run.count(Verdict.ERROR);
+        return headline(run) + ": " + (run.exitStatus() == 1 ? run.count(Verdict.FAIL) + " of " : "") + judged
+                + (judged == 1 ? " check, " : " checks, ") + toolsCalled(run) + ".";
+    }
+
+    static String toolsCalled(RunResult run) {
+        return run.tools().called() + " of " + run.tools().tools().size() + " tools called";
     }
 
     static String serverName(RunResult run) {

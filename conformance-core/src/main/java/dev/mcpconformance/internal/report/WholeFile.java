@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.CopyOption;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -41,6 +42,15 @@ public record WholeFile(Path path) {
     }
 
     public void write(Content content) {
+        put(content, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /** The same for a file that must not exist yet. */
+    public void create(Content content) {
+        put(content);
+    }
+
+    private void put(Content content, CopyOption... move) {
         try {
             if (isDevice()) {
                 writeTo(path, content);
@@ -50,7 +60,7 @@ public record WholeFile(Path path) {
             Path draft = draftBeside(destination);
             try {
                 writeTo(draft, content);
-                Files.move(draft, destination, StandardCopyOption.ATOMIC_MOVE);
+                Files.move(draft, destination, move);
             } finally {
                 Files.deleteIfExists(draft);
             }
@@ -94,7 +104,8 @@ public record WholeFile(Path path) {
         if (e instanceof AccessDeniedException) {
             reason = "permission denied";
         } else if (e instanceof FileAlreadyExistsException inTheWay) {
-            reason = inTheWay.getFile() + " is not a directory";
+            reason = inTheWay.getFile()
+                    + (Path.of(inTheWay.getFile()).endsWith(path.getFileName()) ? " exists" : " is not a directory");
         } else if (e instanceof FileSystemException refused) {
             reason = Objects.requireNonNullElse(refused.getReason(), "no file can be made there");
         }

@@ -87,6 +87,11 @@ public record Finding(
         return new Finding(verdict, cause, List.copyOf(other), key, grounds, advice, inferred, reproduction);
     }
 
+    /** With one more line of evidence. */
+    public Finding with(Evidence more) {
+        return withEvidence(Stream.concat(evidence.stream(), Stream.of(more)).toList());
+    }
+
     public Finding reproducedBy(Reproduction other) {
         return new Finding(verdict, cause, evidence, key, grounds, advice, inferred, other);
     }

@@ -4,6 +4,7 @@ import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.spec.Requirement;
 import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.spec.SpecLinks;
+import dev.mcpconformance.internal.wire.Label;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -98,14 +99,14 @@ public record Result(
                 reach);
     }
 
-    public Result asSkip(Skip skip) {
+    public Result asSkip(Skip skip, @Nullable String itsSubject) {
         return new Result(
                 check,
                 revision,
                 transport,
                 Verdict.SKIP,
                 "",
-                null,
+                itsSubject,
                 check.requirementsIn(revision),
                 skip.text(),
                 List.of(),
@@ -114,6 +115,11 @@ public record Result(
                 Optional.of(skip.reason()),
                 Fault.NONE,
                 reach);
+    }
+
+    /** Whether it is an entry of the calls file, which is a test of its own whatever others show. */
+    public boolean isOfAnEntry() {
+        return check.id().equals(Label.WRITTEN) && subject != null && verdict != Verdict.WARN;
     }
 
     /** False for what the specification does not speak of, such as a user's own test. */

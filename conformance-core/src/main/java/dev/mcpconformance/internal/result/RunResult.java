@@ -18,6 +18,7 @@ public record RunResult(
         long seed,
         List<Result> results,
         List<String> notes,
+        ToolReach tools,
         Instant started,
         Duration time,
         List<Transcript> transcripts) {
@@ -26,7 +27,7 @@ public record RunResult(
 
     public RunResult(
             Server server, long seed, List<Result> results, List<String> notes, Instant started, Duration time) {
-        this(server, seed, results, notes, started, time, List.of());
+        this(server, seed, results, notes, ToolReach.NONE, started, time, List.of());
     }
 
     /**
@@ -38,7 +39,7 @@ public record RunResult(
     public record Server(String target, String transport, String name, String version, List<Revision> revisions) {}
 
     public RunResult with(List<Result> otherResults) {
-        return new RunResult(server, seed, otherResults, notes, started, time, transcripts);
+        return new RunResult(server, seed, otherResults, notes, tools, started, time, transcripts);
     }
 
     public RunResult noting(String note) {
@@ -47,6 +48,7 @@ public record RunResult(
                 seed,
                 results,
                 Stream.concat(notes.stream(), Stream.of(note)).toList(),
+                tools,
                 started,
                 time,
                 transcripts);

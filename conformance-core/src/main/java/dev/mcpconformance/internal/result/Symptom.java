@@ -4,6 +4,8 @@ package dev.mcpconformance.internal.result;
 public enum Symptom {
     /** Only its own check can find it. */
     OTHER(Kind.OWN),
+    /** An entry of the calls file names a tool that is not listed. The detail is that name. */
+    UNLISTED(Kind.OWN),
     /** An HTTP response that should have come, or ended, is still open. */
     STREAM_HELD(Kind.OWN),
 

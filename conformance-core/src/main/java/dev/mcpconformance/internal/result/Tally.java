@@ -5,6 +5,7 @@ import dev.mcpconformance.internal.spec.Requirement;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Label;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -26,11 +27,22 @@ public final class Tally {
             String sender = finding.sent()
                     .filter(sent -> finding.symptom().isOfPairing()
                             && !finding.symptom().isExtraReply())
-                    .flatMap(sent -> sent instanceof Frame frame ? frame.label().stream() : Stream.empty())
+                    .flatMap(sent -> sent instanceof Frame frame ? senderOf(frame, finding).stream() : Stream.empty())
                     .findFirst()
-                    .map(Label::check)
                     .orElse("");
             return new Kind(finding.gravity(), finding.key(), sender);
+        }
+
+        /** So may the losses of two tools, and those of two calls that the user wrote are two results. */
+        private static Optional<String> senderOf(Frame frame, Finding finding) {
+            return frame.label()
+                    .map(Label::check)
+                    .map(check -> finding.symptom().isLoss()
+                            ? check + " "
+                                    + frame.json()
+                                            .at(check.equals(Label.WRITTEN) ? "/id" : "/params/name")
+                                            .asText()
+                            : check);
         }
     }
 
@@ -41,6 +53,7 @@ public final class Tally {
     private final Set<String> notes = new LinkedHashSet<>();
     private final Set<String> judgedRequirements = new HashSet<>();
     private final Set<String> judgedPlaces = new HashSet<>();
+    private final Map<String, Optional<Skip>> items = new LinkedHashMap<>();
     private long count;
     private boolean judged;
     private boolean metAFault;
@@ -88,6 +101,15 @@ public final class Tally {
         other.judgedPlaces.forEach(this::lookedAt);
         notes.addAll(other.notes);
         other.skip().ifPresent(this::skipped);
+    }
+
+    /** For a check that has a result for each of its subjects. That passes unless it is skipped, or has a finding. */
+    public void item(String subject, Optional<Skip> leftOut) {
+        items.put(subject, leftOut);
+    }
+
+    public Map<String, Optional<Skip>> items() {
+        return Collections.unmodifiableMap(items);
     }
 
     public void note(String note) {

@@ -9,6 +9,8 @@ import dev.mcpconformance.internal.shape.Inspection;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.MetaKey;
 import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.wire.Json;
+import dev.mcpconformance.internal.wire.Label;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.List;
 import java.util.Optional;
@@ -63,25 +65,24 @@ record Answer(
         return request.params().path("_meta").path(MetaKey.CLIENT_CAPABILITIES);
     }
 
-    /** Whether this string is the request's own argument or URI handed back, so that its syntax is the client's doing. */
+    /** Whether this is the request's own argument or URI handed back, so that what is wrong with it is the client's doing. */
     boolean echoes(JsonNode value) {
-        return value.isTextual()
+        return !request.isSentBy(Label.WRITTEN)
                 && Stream.of("arguments", "uri")
-                        .flatMap(member -> textsIn(request.params().path(member)))
-                        .anyMatch(sent -> spoils(sent, value.asText()));
+                        .flatMap(member -> valuesIn(request.params().path(member)))
+                        .anyMatch(sent -> Json.areEqual(sent, value)
+                                || (sent.isTextual() && value.isTextual() && spoils(sent.asText(), value.asText())));
     }
 
     /** A plain word spoils a URI only in the place of its scheme, and text with a space spoils it anywhere. */
     private static boolean spoils(String sent, String value) {
-        return value.equals(sent)
-                || (!sent.contains(":") && value.startsWith(sent + "/"))
+        return (!sent.isEmpty() && !sent.contains(":") && value.startsWith(sent + "/"))
                 || (sent.strip().contains(" ") && value.contains(sent));
     }
 
-    private static Stream<String> textsIn(JsonNode node) {
-        return node.isTextual()
-                ? Stream.of(node.asText())
-                : StreamSupport.stream(node.spliterator(), false).flatMap(Answer::textsIn);
+    private static Stream<JsonNode> valuesIn(JsonNode node) {
+        return Stream.concat(
+                Stream.of(node), StreamSupport.stream(node.spliterator(), false).flatMap(Answer::valuesIn));
     }
 
     List<Evidence> exhibits() {

@@ -11,7 +11,9 @@ import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.MetaKey;
 import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.wire.Intent;
+import dev.mcpconformance.internal.wire.Label;
 import dev.mcpconformance.internal.wire.Message;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -26,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class Answers implements Observer {
     private static final int MOST_PENDING = 4096;
     private static final int MOST_SUBJECTS = 1000;
+    private static final Duration WELL_UNDER_WAY = Duration.ofMillis(150);
     private static final Map<String, String> CAPABILITIES = Map.of(
             "tools",
             "tools",
@@ -62,6 +65,14 @@ final class Answers implements Observer {
         while (!pending.isEmpty() && (pending.size() > MOST_PENDING || !isAwaited(pending.getFirst()))) {
             pending.removeFirst();
         }
+        if (pending.size() == 1
+                && pending.getFirst().method().equals("tools/call")
+                && BlockedPings.isPing(exchange)
+                && exchange.sent().nanos() - pending.getFirst().sent().nanos() > WELL_UNDER_WAY.toNanos()) {
+            // A ping beside a slow call casts no doubt on whose the call's result is.
+            overlapping.add(exchange);
+            return;
+        }
         if (!pending.isEmpty()) {
             overlapping.add(pending.getFirst());
             overlapping.add(exchange);
@@ -90,6 +101,9 @@ final class Answers implements Observer {
                 : exchange.reply()
                         .filter(reply ->
                                 reply.isIntact() && (unrivalled || reply.id().equals(exchange.id())))
+                        .filter(reply -> !(reply.isSuccess()
+                                && exchange.method().equals("tools/call")
+                                && exchange.isSentBy(Label.BAD_ARGUMENTS)))
                         .map(reply -> answer(exchange, reply, revision, alone));
         settled.filter(answer -> answer.reply().isSuccess() && usedSubjects.size() < MOST_SUBJECTS)
                 .flatMap(Answer::subject)

@@ -4,7 +4,6 @@ import static dev.mcpconformance.internal.rules.Rule.rule;
 
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
-import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.spec.TransportKind;
@@ -18,9 +17,10 @@ final class FramingRules {
     static final List<Rule> ALL = List.of(
             rule("stdio.stdout-clean", "stdout carries only messages")
                     .detail(
-                            "Names a banner, a log line, a blank line, a byte-order mark and a message that is not whole JSON.")
+                            "Names a banner, a log line, a blank line, a byte-order mark and a message that is not whole JSON. Text that comes only while a tool runs has that tool as its subject.")
                     .verifies("stdio.stdout-clean")
                     .over(TransportKind.STDIO)
+                    .judgesUse()
                     .observes(StdoutClean::new),
             rule("stdio.one-line", "Each message is one line")
                     .detail(
@@ -60,62 +60,5 @@ final class FramingRules {
                     "No newline follows this message, so a client never sees where it ends. Write each message and its newline together, under one lock.");
         }
         return Optional.empty();
-    }
-
-    private static final class StdoutClean implements Observer {
-        private static final String USE_STDERR = " Clients parse every line of stdout. Write logs to stderr.";
-
-        private final RuleContext context;
-        private boolean sawMessage;
-
-        StdoutClean(RuleContext context) {
-            this.context = context;
-        }
-
-        @Override
-        public void received(Frame frame) {
-            context.judging("message");
-            if (frame.messages().isEmpty()) {
-                // A server that ends in mid-line is reported for ending, and one that the kit ended is not at fault.
-                boolean cutOff = frame.has(Flaw.UNTERMINATED) && frame.excerpt().startsWith("{") && !frame.isJson();
-                boolean emptyBatch =
-                        frame.json().isArray() && context.negotiated().clientSentBatch();
-                if (!cutOff && !emptyBatch) {
-                    reportText(frame);
-                }
-            } else if (frame.has(Flaw.BYTE_ORDER_MARK)) {
-                report(
-                        frame,
-                        "byte-order mark",
-                        "The message starts with a byte-order mark, which JSON parsers refuse. Write UTF-8 without one.");
-            }
-            sawMessage |= !frame.messages().isEmpty();
-        }
-
-        private void reportText(Frame frame) {
-            if (frame.excerpt().isBlank()) {
-                report(
-                        frame,
-                        "blank line",
-                        "A blank line is not a message, and clients that parse each line report an error. End a message with one newline.");
-            } else if (frame.brokenReply().isPresent()) {
-                report(
-                        frame,
-                        "broken JSON",
-                        "The line starts like a message and is not valid JSON. Let a JSON library write each message, whole, under one lock.");
-            } else if (sawMessage) {
-                report(frame, "log line", "A log line was written to stdout." + USE_STDERR);
-            } else {
-                report(
-                        frame,
-                        "banner",
-                        "A banner or log line was written to stdout before the first message." + USE_STDERR);
-            }
-        }
-
-        private void report(Frame frame, String place, String cause) {
-            context.report(
-                    Finding.fail(cause, List.of(Exhibits.received(frame))).at(place));
-        }
     }
 }

@@ -56,16 +56,17 @@ final class KnownTools {
         return outputSchemas.containsKey(tool) && !ambiguous.contains(tool);
     }
 
+    JsonNode outputSchemaOf(String tool) {
+        return requireNonNull(outputSchemas.get(tool));
+    }
+
     Validity judgeOutput(String tool, JsonNode structured, Revision revision) {
         if (compiled.size() > MOST_COMPILED) {
             compiled.clear();
         }
         return compiled.computeIfAbsent(
                         tool,
-                        name -> schemas()
-                                .judgeOfValues(
-                                        requireNonNull(outputSchemas.get(name)),
-                                        revision.isBefore(Revision.V2025_11_25)))
+                        name -> schemas().judgeOfValues(outputSchemaOf(name), revision.isBefore(Revision.V2025_11_25)))
                 .apply(structured);
     }
 

@@ -111,6 +111,15 @@ final class Negotiated implements Observer {
         return clientSentBatch;
     }
 
+    /** The tool calls that are being waited for. */
+    List<Exchange> openCalls() {
+        return open.values().stream()
+                .filter(request -> request.method().equals("tools/call")
+                        && !request.isCancelled()
+                        && request.waited().isEmpty())
+                .toList();
+    }
+
     /** The first request for the tools. */
     Optional<Frame> listing() {
         return Optional.ofNullable(listing);

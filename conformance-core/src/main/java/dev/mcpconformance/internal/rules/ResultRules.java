@@ -16,7 +16,8 @@ import java.util.Set;
 final class ResultRules {
     private static final int LONGEST_MESSAGE = 500;
     private static final Set<String> MAY_ASK_FOR_INPUT = Set.of("tools/call", "prompts/get", "resources/read");
-    private static final Set<Integer> RETIRED_CODES = Set.of(ErrorCode.RESOURCE_NOT_FOUND, -32042);
+    private static final Set<Integer> RETIRED_CODES =
+            Set.of(ErrorCode.RESOURCE_NOT_FOUND, ErrorCode.URL_ELICITATION_REQUIRED);
     private static final Set<Integer> DEFINED_CODES = Set.of(
             ErrorCode.PARSE_ERROR,
             ErrorCode.INVALID_REQUEST,

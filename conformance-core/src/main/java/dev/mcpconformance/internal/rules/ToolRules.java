@@ -12,6 +12,7 @@ import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.result.Skip;
 import dev.mcpconformance.internal.result.Symptom;
 import dev.mcpconformance.internal.schema.JsonSchemas;
+import dev.mcpconformance.internal.schema.Misfit;
 import dev.mcpconformance.internal.schema.Validity;
 import dev.mcpconformance.internal.shape.Mismatch;
 import dev.mcpconformance.internal.wire.Excerpts;
@@ -19,8 +20,10 @@ import dev.mcpconformance.internal.wire.Json;
 import dev.mcpconformance.internal.wire.JsonReader;
 import dev.mcpconformance.internal.wire.LimitExceeded;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -32,7 +35,7 @@ final class ToolRules {
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_.-]*+");
     private static final List<String> SCHEMAS = List.of("inputSchema", "outputSchema");
 
-    static final List<Rule> ALL = List.of(
+    private static final List<Rule> OWN = List.of(
             onTools(
                     rule("jsonschema.valid", "Each tool's schemas are valid in their dialect")
                             .detail(
@@ -85,6 +88,13 @@ final class ToolRules {
                                     .about(answer.subject().orElse("")));
                         }
                     }),
+            rule("concurrency.call-blocks-ping", "A slow call does not keep the server from answering a ping")
+                    .detail(
+                            "The kit pings beside each call that takes a while. In 2026-07-28 it sends server/discover.")
+                    .see("basic/utilities/ping")
+                    .whenNoToolShowsIt("No call ran for long enough to show it.")
+                    .judgesUse()
+                    .observes(BlockedPings::new),
             rule("tools.embedded-capability", "A server whose tools embed resources declares resources")
                     .enforces("tools.embedded-capability")
                     .fedBy("tools.")
@@ -105,6 +115,9 @@ final class ToolRules {
                                 }
                             }));
 
+    static final List<Rule> ALL =
+            Stream.concat(OWN.stream(), ValueRules.ALL.stream()).toList();
+
     private ToolRules() {}
 
     /** One tool in a listing. */
@@ -116,7 +129,7 @@ final class ToolRules {
         }
     }
 
-    private static Rule onTools(Rule.Builder rule, BiConsumer<Listed, RuleContext> judge) {
+    static Rule onTools(Rule.Builder rule, BiConsumer<Listed, RuleContext> judge) {
         return rule.fedBy("tools.list")
                 .whenUnseen("The server listed no tool.")
                 .onAnswers(
@@ -194,10 +207,9 @@ final class ToolRules {
         try {
             return JsonReader.DEFAULT
                     .tryRead(text)
-                    .filter(copy -> JsonSchemas.areEqual(copy, structured)
+                    .filter(copy -> Json.areEqual(copy, structured)
                             || (structured.size() == 1
-                                    && JsonSchemas.areEqual(
-                                            copy, structured.elements().next())))
+                                    && Json.areEqual(copy, structured.elements().next())))
                     .isPresent();
         } catch (LimitExceeded tooDeepToTell) {
             return true;
@@ -210,10 +222,13 @@ final class ToolRules {
     }
 
     private static final class Conforms implements Observer {
-        private static final int RESULTS_OF_A_TOOL = 50;
+        private static final int RESULTS_OF_A_TOOL = 300;
 
         private final RuleContext context;
-        private final Map<String, Integer> judged = new HashMap<>();
+        /** For each tool, the hashes of the results that were judged. */
+        private final Map<String, Set<Integer>> judged = new HashMap<>();
+
+        private final Set<String> undecidable = new HashSet<>();
 
         Conforms(RuleContext context) {
             this.context = context;
@@ -232,8 +247,15 @@ final class ToolRules {
                             .isEmpty())
                     .ifPresent(answer -> answer.subject()
                             .filter(tool -> context.answers().tools().hasOutputSchema(tool)
-                                    && judged.merge(tool, 1, Integer::sum) <= RESULTS_OF_A_TOOL)
+                                    && !undecidable.contains(tool)
+                                    && isNew(tool, answer))
                             .ifPresent(tool -> judge(answer, tool)));
+        }
+
+        private boolean isNew(String tool, Answer answer) {
+            Set<Integer> seen = judged.computeIfAbsent(tool, first -> new HashSet<>());
+            return seen.size() < RESULTS_OF_A_TOOL
+                    && seen.add(answer.result().path("structuredContent").hashCode());
         }
 
         private void report(Answer answer, String tool, String cause) {
@@ -254,7 +276,7 @@ final class ToolRules {
             }
             Validity validity = context.answers().tools().judgeOutput(tool, structured, answer.revision());
             if (validity instanceof Validity.Invalid invalid
-                    && invalid.isOfText()
+                    && invalid.isOfTheValue()
                     && answer.echoes(structured.at(invalid.pointer()))) {
                 return;
             }
@@ -262,10 +284,14 @@ final class ToolRules {
                 report(
                         answer,
                         tool,
-                        "/result/structuredContent" + invalid.pointer() + " does not fit the tool's outputSchema. "
-                                + invalid.problem() + ".");
+                        "/result/structuredContent" + invalid.pointer() + " "
+                                + Misfit.describe(
+                                        invalid,
+                                        structured,
+                                        context.answers().tools().outputSchemaOf(tool))
+                                + ". Make the result and the tool's outputSchema agree.");
             } else if (validity instanceof Validity.Undecided undecided) {
-                judged.put(tool, RESULTS_OF_A_TOOL);
+                undecidable.add(tool);
                 String why = "A result could not be held against its schema, since " + undecided.reason() + ".";
                 context.tally().skipped(Skip.notApplicable(why));
                 // Another tool's result may make this rule pass.

@@ -21,14 +21,15 @@ public final class Catalogue {
                     "Names what cut it short, such as a rate limit that does not lift, a gateway's errors, sessions that vanish or a list that only errs.");
     public static final CheckInfo REQUESTED =
             CheckInfo.of("version.requested", "The server speaks the revision that was asked for");
-    public static final CheckInfo NAMED_TOOL =
-            CheckInfo.of("tools.named", "A named tool exists and succeeds").withSource("server/tools");
+    public static final CheckInfo NAMED_TOOL = CheckInfo.of(
+                    "tools.named", "A named tool exists and succeeds, and a pattern matches a tool")
+            .withSource("server/tools");
 
     public static final CheckInfo RECORDING =
             CheckInfo.of("lifecycle.recording", "The recording has no gap").withSource("");
 
     public static final CheckInfo REPORTS = CheckInfo.of(
-                    "lifecycle.reports", "Each report, and the baseline, is written")
+                    "lifecycle.reports", "Each report, and any other file that was asked for, is written")
             .withSource("");
 
     /** Appears only when it fails. */

@@ -44,7 +44,7 @@ public final class Grouping {
             Result first = ofCheck.get(0);
             if (news.isEmpty() && !Catalogue.PRECONDITIONS.contains(first.check())) {
                 shown.add(first.asSkip(
-                        Skip.sameFaultAs(reporter.apply(first).orElseThrow().check())));
+                        Skip.sameFaultAs(reporter.apply(first).orElseThrow().check()), null));
             }
             news.stream()
                     .filter(result -> result.fault().key().symptom().isShownOnce())
@@ -57,6 +57,7 @@ public final class Grouping {
     /** A known failure shows only other known ones. */
     private static boolean shows(Result earlier, Result later) {
         return earlier.revision() == later.revision()
+                && !later.isOfAnEntry()
                 && earlier.fault().key().isShownWith(later.fault().key())
                 && (earlier.verdict() == Verdict.KNOWN
                         ? later.verdict() != Verdict.FAIL
@@ -77,6 +78,7 @@ public final class Grouping {
             List<Result> many = ofCheck.stream()
                     .filter(result -> result.verdict() == verdict
                             && result.subject() != null
+                            && !result.isOfAnEntry()
                             && !result.fault().equals(Fault.NONE))
                     .toList();
             if (many.size() > MOST_NAMED_APART) {
@@ -90,7 +92,9 @@ public final class Grouping {
                         .toList();
                 results.removeIf(
                         result -> result.verdict() == verdict && !result.fault().equals(Fault.NONE));
-                results.add(0, many.get(0).standingFor(Evidence.of("affects", listed), broken));
+                results.add(
+                        ofCheck.get(0).isOfAnEntry() ? results.size() : 0,
+                        many.get(0).standingFor(Evidence.of("affects", listed), broken));
             }
         }
         return results;

@@ -46,6 +46,13 @@ public record Outcome(CheckInfo check, Tally tally, Skip unseen, Reach reach) {
         return new Outcome(check, tally, skip, reach);
     }
 
+    /** That of one subject with no finding. */
+    Outcome ofItem(Optional<Skip> skip) {
+        Tally own = new Tally();
+        skip.ifPresentOrElse(own::skipped, own::judged);
+        return new Outcome(check, own, unseen, reach);
+    }
+
     public Outcome reaching(Reach other) {
         return new Outcome(check, tally, unseen, other);
     }

@@ -19,7 +19,6 @@ import dev.mcpconformance.internal.transport.Target;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Label;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +28,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Gives outcomes their verdicts, with one result for each subject of a fault. All text leaves here masked. */
 public final class Results {
@@ -61,16 +61,20 @@ public final class Results {
 
     public void add(Revision revision, List<Outcome> outcomes) {
         for (Outcome outcome : outcomes) {
-            Collection<Tally.Sighting> faults = bySubject(outcome.tally());
-            faults.forEach(sighting -> results.add(problem(outcome, revision, sighting)));
-            if (faults.isEmpty() && !Catalogue.PRECONDITIONS.contains(outcome.check())) {
-                results.add(noProblem(outcome, revision));
+            Map<Optional<String>, Tally.Sighting> faults = bySubject(outcome.tally());
+            Map<String, Optional<Skip>> items = outcome.tally().items();
+            items.forEach((item, skip) -> results.add(Optional.ofNullable(faults.remove(Optional.of(item)))
+                    .map(sighting -> problem(outcome, revision, sighting))
+                    .orElseGet(() -> noProblem(outcome.ofItem(skip), revision, secrets.maskSubject(item)))));
+            faults.values().forEach(sighting -> results.add(problem(outcome, revision, sighting)));
+            if (faults.isEmpty() && items.isEmpty() && !Catalogue.PRECONDITIONS.contains(outcome.check())) {
+                results.add(noProblem(outcome, revision, null));
             }
         }
     }
 
     /** The gravest sighting of each subject. A failure that is confined to a few methods has each as a subject. */
-    private Collection<Tally.Sighting> bySubject(Tally tally) {
+    private Map<Optional<String>, Tally.Sighting> bySubject(Tally tally) {
         Function<Finding, List<Object>> kind = finding -> List.of(finding.gravity(), finding.symptom());
         Map<List<Object>, Set<String>> places = tally.findings()
                 .filter(finding -> finding.key().item() == null)
@@ -86,12 +90,13 @@ public final class Results {
             Finding placed = isNamed ? finding : finding.at("");
             bySubject.merge(placed.key().subject(), new Tally.Sighting(placed, sighting.count()), Results::gravest);
         }
-        boolean hasFailure = tally.hasFailed();
-        return bySubject.values().stream()
-                .filter(sighting -> !hasFailure
-                        || sighting.finding().verdict() != Verdict.WARN
-                        || sighting.finding().key().item() != null)
-                .toList();
+        if (tally.hasFailed()) {
+            bySubject
+                    .values()
+                    .removeIf(sighting -> sighting.finding().verdict() == Verdict.WARN
+                            && sighting.finding().key().item() == null);
+        }
+        return bySubject;
     }
 
     private static Tally.Sighting gravest(Tally.Sighting first, Tally.Sighting next) {
@@ -148,7 +153,7 @@ public final class Results {
                 repro);
     }
 
-    private Result noProblem(Outcome outcome, Revision revision) {
+    private Result noProblem(Outcome outcome, Revision revision, @Nullable String subject) {
         Tally tally = outcome.tally();
         boolean passed = tally.hasJudged();
         Skip skip = tally.skip().orElse(outcome.unseen());
@@ -159,7 +164,7 @@ public final class Results {
                 transport.get().toString(),
                 passed ? Verdict.PASS : Verdict.SKIP,
                 "",
-                null,
+                subject,
                 check.requirementsIn(revision).stream()
                         .filter(requirement -> !passed || tally.hasJudged(requirement))
                         .toList(),

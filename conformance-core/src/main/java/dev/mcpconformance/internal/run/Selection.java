@@ -3,6 +3,7 @@ package dev.mcpconformance.internal.run;
 import dev.mcpconformance.internal.checks.Check;
 import dev.mcpconformance.internal.result.CheckInfo;
 import dev.mcpconformance.internal.rules.Rules;
+import dev.mcpconformance.internal.wire.Glob;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -56,9 +57,7 @@ public final class Selection {
     }
 
     private static Pattern compile(String glob) {
-        Pattern pattern = Pattern.compile(
-                Pattern.quote(glob).replaceAll("\\*+", "\\\\E.*\\\\Q").replace("?", "\\E.\\Q"),
-                Pattern.CASE_INSENSITIVE);
+        Pattern pattern = Glob.compile(glob, Pattern.CASE_INSENSITIVE);
         if (Catalogue.listed().stream()
                 .noneMatch(check -> pattern.matcher(check.id()).matches())) {
             boolean isArea =

@@ -26,6 +26,7 @@ public record Settings(
         List<ReportFile> reports,
         Baselines baselines,
         Optional<Path> recording,
+        Optional<CallsDraft> draft,
         Rerun rerun) {
     /** One for the JVM, so that a build tool which reruns a failed test repeats the same ids. */
     private static final long DEFAULT_SEED = ThreadLocalRandom.current().nextLong(10_000, 100_000);
@@ -34,6 +35,7 @@ public record Settings(
     public void requireUsableFiles() {
         reports.forEach(ReportFile::requireWritable);
         baselines.requireUsable();
+        draft.ifPresent(CallsDraft::requireUsable);
     }
 
     /**
@@ -49,8 +51,12 @@ public record Settings(
                 .flatMap(file -> NamedFile.ofRecording("--record", file))
                 .forEach(outputs::add);
         reports.forEach(report -> outputs.add(named(report)));
+        draft.ifPresent(file -> outputs.add(NamedFile.of("--write-calls", file.path(), "the new calls file")));
         outputs.addAll(moreOutputs);
         NamedFile.requireApart(outputs, inputs);
+        tools.calls()
+                .ifPresent(
+                        file -> NamedFile.requireApart(outputs, List.of(NamedFile.of("--calls", file, "your calls"))));
         // A baseline is updated in place, so only the other outputs must keep off it.
         baselines
                 .toRead()
@@ -76,6 +82,9 @@ public record Settings(
         private final List<ToolPolicy.NamedTool> tools = new ArrayList<>();
         private Optional<ToolPolicy.NamedTool> slowTool = Optional.empty();
         private boolean autoTools = true;
+        private final List<String> explored = new ArrayList<>();
+        private Optional<Path> calls = Optional.empty();
+        private Optional<CallsDraft> draft = Optional.empty();
         private Duration timeout = Duration.ofSeconds(10);
         private Duration startupTimeout = Duration.ofSeconds(60);
         private Optional<Duration> silenceWindow = Optional.empty();
@@ -87,6 +96,7 @@ public record Settings(
         private int maxStderr = 64 << 10;
         private int maxConfirmations = 60;
         private int maxShrinks = 16;
+        private int maxCases = 5000;
         private long seed = DEFAULT_SEED;
         private boolean strict;
         private final Map<ReportFormat, Path> reports = new EnumMap<>(ReportFormat.class);
@@ -117,6 +127,21 @@ public record Settings(
 
         public void autoTools(boolean allowed) {
             autoTools = allowed;
+        }
+
+        public void explore(String glob) {
+            if (glob.isBlank()) {
+                throw new IllegalArgumentException("A pattern is a tool's name, in which * stands for any text.");
+            }
+            explored.add(glob.strip());
+        }
+
+        public void calls(Path file) {
+            calls = Optional.of(file);
+        }
+
+        public void writeCalls(Path file) {
+            draft = Optional.of(new CallsDraft(file));
         }
 
         public void timeout(Duration time) {
@@ -163,6 +188,10 @@ public record Settings(
             maxShrinks = notNegative(connections, "The limit on shrinking");
         }
 
+        public void maxCases(int calls) {
+            maxCases = positive(calls, "The limit on cases");
+        }
+
         public void seed(long value) {
             seed = value;
         }
@@ -195,7 +224,7 @@ public record Settings(
             Settings settings = new Settings(
                     revisions,
                     new Selection(only, skip),
-                    new ToolPolicy(List.copyOf(tools), slowTool, autoTools),
+                    new ToolPolicy(List.copyOf(tools), slowTool, autoTools, List.copyOf(explored), calls),
                     new Limits(
                             timeout,
                             startupTimeout,
@@ -206,7 +235,8 @@ public record Settings(
                             maxTranscript,
                             maxStderr,
                             maxConfirmations,
-                            maxShrinks),
+                            maxShrinks,
+                            maxCases),
                     seed,
                     strict,
                     reports.entrySet().stream()
@@ -214,6 +244,7 @@ public record Settings(
                             .toList(),
                     new Baselines(baseline, newBaseline),
                     recording,
+                    draft,
                     rerun);
             settings.requireApartFrom(List.of(), List.of());
             return settings;

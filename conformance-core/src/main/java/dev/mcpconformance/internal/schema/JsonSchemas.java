@@ -44,15 +44,6 @@ public final class JsonSchemas {
         return dialectOf(schema).equals(Optional.of(DEFAULT_DIALECT));
     }
 
-    /** Equality as JSON Schema has it, where 1 is 1.0. */
-    public static boolean areEqual(JsonNode one, JsonNode other) {
-        return one.equals(
-                (a, b) -> a.isNumber() && b.isNumber()
-                        ? a.decimalValue().compareTo(b.decimalValue())
-                        : a.equals(b) ? 0 : 1,
-                other);
-    }
-
     /** The first {@code $ref} that points into the schema itself and finds nothing there. */
     public static Optional<Subschema> danglingReference(JsonNode schema) {
         List<Subschema> dangling = new ArrayList<>();
@@ -171,8 +162,9 @@ public final class JsonSchemas {
                         error.getKeyword() == null
                                 ? "No value is allowed here"
                                 : Excerpts.cut(error.getError(), LONGEST_PROBLEM),
-                        Objects.toString(error.getKeyword(), "")))
-                .orElse(new Validity.Invalid("", "It does not match", ""));
+                        Objects.toString(error.getKeyword(), ""),
+                        decoded(Objects.toString(error.getSchemaLocation(), "").replaceFirst("^[^#]*#?", ""))))
+                .orElse(new Validity.Invalid("", "It does not match", "", ""));
     }
 
     private dev.harrel.jsonschema.JsonNode wrap(JsonNode node) {

@@ -103,7 +103,7 @@ final class MeteredNode implements dev.harrel.jsonschema.JsonNode {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof MeteredNode that && JsonSchemas.areEqual(node, that.node);
+        return other instanceof MeteredNode that && Json.areEqual(node, that.node);
     }
 
     @Override

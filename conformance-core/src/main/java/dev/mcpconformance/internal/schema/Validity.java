@@ -1,7 +1,5 @@
 package dev.mcpconformance.internal.schema;
 
-import java.util.Set;
-
 /** What holding a value against a schema showed. */
 public sealed interface Validity {
     /** The value fits. */
@@ -11,11 +9,12 @@ public sealed interface Validity {
      * The value does not fit, at this JSON pointer.
      *
      * @param keyword the one that it breaks; may be empty
+     * @param schemaPointer where the schema with that keyword stands
      */
-    record Invalid(String pointer, String problem, String keyword) implements Validity {
-        /** Whether another string could have fitted. */
-        public boolean isOfText() {
-            return Set.of("pattern", "enum", "const", "minLength", "maxLength").contains(keyword);
+    record Invalid(String pointer, String problem, String keyword, String schemaPointer) implements Validity {
+        /** Whether another value of the same type could have fitted. */
+        public boolean isOfTheValue() {
+            return keyword.matches("pattern|enum|const|multipleOf|uniqueItems|(min|max|exclusiveM).*");
         }
     }
 

@@ -11,6 +11,7 @@ public final class ErrorCode {
     public static final int HEADER_MISMATCH = -32020;
     public static final int MISSING_CAPABILITY = -32021;
     public static final int UNSUPPORTED_VERSION = -32022;
+    public static final int URL_ELICITATION_REQUIRED = -32042;
 
     private ErrorCode() {}
 }

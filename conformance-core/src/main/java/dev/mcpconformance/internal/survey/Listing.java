@@ -12,8 +12,10 @@ import dev.mcpconformance.internal.inputs.ListKind;
 import dev.mcpconformance.internal.inputs.Question;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.spec.ErrorCode;
+import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.LimitExceeded;
 import dev.mcpconformance.internal.wire.Message;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -45,8 +47,10 @@ public final class Listing {
     private Exchange last;
     private boolean loops;
     private final boolean isLate;
+    private final List<Frame> announcements;
 
-    private Listing(ListKind kind, Session session, Exchange first) {
+    private Listing(ListKind kind, Session session, Exchange first, List<Frame> announcements) {
+        this.announcements = announcements;
         this.session = session;
         this.kind = kind;
         this.first = first;
@@ -55,8 +59,9 @@ public final class Listing {
     }
 
     static Listing fetch(Client client, ListKind kind) {
+        List<Frame> announcements = client.session().overhear(kind::isAnnouncedBy);
         Exchange first = ask(client, kind, Question.of(kind.method()));
-        Listing listing = new Listing(kind, client.current(), first);
+        Listing listing = new Listing(kind, client.current(), first, announcements);
         Map<Page, Integer> seen = new HashMap<>();
         Exchange page = listing.first;
         for (int pages = 1; ; pages++) {
@@ -121,6 +126,15 @@ public final class Listing {
 
     public boolean cameBy(Session other) {
         return session == other;
+    }
+
+    /** The first list_changed since the list was asked for. It is waited for until so long after the last page. */
+    public Optional<Frame> awaitAnnouncement(Duration most) {
+        if (session.isUsable()) {
+            session.waitUntil(
+                    () -> !announcements.isEmpty(), most.plus(last.latency()).minus(session.since(last)));
+        }
+        return announcements.stream().findFirst();
     }
 
     public Exchange first() {

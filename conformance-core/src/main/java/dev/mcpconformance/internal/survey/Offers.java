@@ -2,8 +2,10 @@ package dev.mcpconformance.internal.survey;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcpconformance.internal.calls.Example;
 import dev.mcpconformance.internal.inputs.ListKind;
 import dev.mcpconformance.internal.inputs.Question;
+import dev.mcpconformance.internal.inputs.UriTemplates;
 import dev.mcpconformance.internal.wire.Json;
 import java.util.HashSet;
 import java.util.List;
@@ -34,10 +36,23 @@ public final class Offers {
 
     /** With "1" for each of these arguments. */
     public static Question get(String prompt, List<String> arguments) {
-        ObjectNode params = Json.object().put("name", prompt);
-        ObjectNode values = params.putObject("arguments");
+        ObjectNode values = Json.object();
         arguments.forEach(argument -> values.put(argument, "1"));
-        return Question.of("prompts/get", params);
+        return get(prompt, values);
+    }
+
+    static Question get(String prompt, JsonNode arguments) {
+        return Question.of("prompts/get", Json.object().put("name", prompt).set("arguments", arguments));
+    }
+
+    /** With the arguments that the listed prompt requires. */
+    Question get(String prompt) {
+        return get(
+                prompt,
+                items(ListKind.PROMPTS)
+                        .filter(listed -> listed.path("name").asText().equals(prompt))
+                        .flatMap(listed -> required(listed).stream())
+                        .toList());
     }
 
     public static Question complete(String prompt, String argument) {
@@ -50,17 +65,35 @@ public final class Offers {
         return Question.of("completion/complete", params);
     }
 
-    /** A few of each type. A client fetches an https resource by itself, so the server need not serve it. */
+    /** A few of each type. */
     public List<Question> reads() {
         List<JsonNode> readable = items(ListKind.RESOURCES)
                 .filter(resource -> resource.path("uri").isTextual()
-                        && !resource.path("uri").asText().startsWith("http"))
+                        && mayRead(resource.path("uri").asText()))
                 .filter(resource -> resource.path("size").asDouble() <= LARGEST_READ)
                 .toList();
         return varied(readable, resource -> resource.path("mimeType").asText())
                 .map(ListKind.RESOURCES::keyOf)
                 .map(Offers::read)
                 .toList();
+    }
+
+    /** A few templates, with "1" for each variable. */
+    public List<Question> expansions() {
+        return items(ListKind.TEMPLATES)
+                .map(ListKind.TEMPLATES::keyOf)
+                .filter(template -> template.contains(":") && !template.startsWith("{") && mayRead(template))
+                .map(template -> UriTemplates.expand(template, "1"))
+                .filter(this::mayRead)
+                .limit(MOST)
+                .map(Offers::read)
+                .toList();
+    }
+
+    /** A client fetches an https resource by itself, so the server need not serve it. */
+    private boolean mayRead(String uri) {
+        return !uri.startsWith("http")
+                && survey.consent().skipping(Example.Kind.RESOURCE, uri).isEmpty();
     }
 
     /** A few, with more and fewer required arguments. */
@@ -72,7 +105,11 @@ public final class Offers {
 
     public List<JsonNode> prompts() {
         return items(ListKind.PROMPTS)
-                .filter(prompt -> prompt.path("name").isTextual())
+                .filter(prompt -> prompt.path("name").isTextual()
+                        && survey.consent()
+                                .skipping(
+                                        Example.Kind.PROMPT, prompt.path("name").asText())
+                                .isEmpty())
                 .toList();
     }
 

@@ -1,6 +1,7 @@
 package dev.mcpconformance.internal.survey;
 
 import dev.mcpconformance.internal.inputs.ListKind;
+import dev.mcpconformance.internal.wire.Label;
 
 /** The routes that a reply takes through a server. A fault often sits in only one. */
 public enum Route {
@@ -18,7 +19,7 @@ public enum Route {
     RESOURCE("resources.read"),
     UNKNOWN_RESOURCE("resources.not-found"),
     COMPLETION("completion.complete"),
-    TOOL_ERROR("tools.validate-input");
+    TOOL_ERROR(Label.BAD_ARGUMENTS);
 
     private final String check;
 

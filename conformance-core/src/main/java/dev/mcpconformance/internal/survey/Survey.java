@@ -9,11 +9,12 @@ import dev.mcpconformance.internal.client.Input;
 import dev.mcpconformance.internal.client.Limits;
 import dev.mcpconformance.internal.client.Scout;
 import dev.mcpconformance.internal.client.Session;
+import dev.mcpconformance.internal.inputs.Consent;
 import dev.mcpconformance.internal.inputs.ListKind;
 import dev.mcpconformance.internal.inputs.Question;
 import dev.mcpconformance.internal.inputs.Sample;
 import dev.mcpconformance.internal.inputs.Samples;
-import dev.mcpconformance.internal.inputs.ToolPolicy;
+import dev.mcpconformance.internal.inputs.Tool;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.spec.TransportKind;
@@ -30,6 +31,7 @@ import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the server offers in one revision, and how it answers plain requests. Each thing is asked once, when a check first
@@ -42,19 +44,31 @@ public final class Survey {
     private final Session first;
     private final Scout scout;
     private final Predicate<String> isSkipped;
+    private final Consent consent;
+    private final Examples examples;
     private final ToolSurvey tools;
     private final Offers offers = new Offers(this);
     private final Map<ListKind, Listing> listings = new EnumMap<>(ListKind.class);
     private final List<Question> basics = new ArrayList<>();
     private final Set<Question> askedTwice = new HashSet<>();
+    private Map<String, Tool> knownTools = Map.of();
+    private @Nullable Session listedToolsOn;
 
     /** The survey reads no resource and gets no prompt if the check of that {@code isSkipped}. */
-    public Survey(Client client, Session first, Scout scout, ToolPolicy policy, Predicate<String> isSkipped) {
+    public Survey(
+            Client client,
+            Session first,
+            Scout scout,
+            Consent consent,
+            Examples examples,
+            Predicate<String> isSkipped) {
         this.client = client;
         this.first = first;
         this.scout = scout;
         this.isSkipped = isSkipped;
-        this.tools = new ToolSurvey(client, this, policy);
+        this.consent = consent;
+        this.examples = examples;
+        this.tools = new ToolSurvey(client, this, consent);
     }
 
     public Revision revision() {
@@ -103,6 +117,23 @@ public final class Survey {
         return tools;
     }
 
+    public Consent consent() {
+        return consent;
+    }
+
+    /** What became of each entry of the calls file. */
+    public List<Examples.Turn> examples() {
+        return examples.run(this);
+    }
+
+    List<Examples.Made> written() {
+        return examples.made(this);
+    }
+
+    List<Question> repeatableExamples() {
+        return examples.repeatable(this);
+    }
+
     public Offers offers() {
         return offers;
     }
@@ -125,15 +156,30 @@ public final class Survey {
     }
 
     /** Those that are known so far, without asking. */
-    List<JsonNode> knownTools() {
-        return Optional.ofNullable(listings.get(ListKind.TOOLS))
-                .map(Listing::items)
-                .orElse(List.of());
+    Map<String, Tool> knownTools() {
+        return knownTools;
     }
 
-    List<JsonNode> listedTools() {
+    /** By name. */
+    public Map<String, Tool> listedTools() {
         ensureTaken();
-        return knownTools();
+        return knownTools;
+    }
+
+    /** Empty unless the server has said which tools it has, if any. It does not ask. */
+    public Optional<Map<String, Tool>> toolsIfKnown() {
+        return Optional.of(knownTools)
+                .filter(any -> !declares("tools")
+                        || (listings.containsKey(ListKind.TOOLS)
+                                && refusalOfTools().isEmpty()));
+    }
+
+    /** A session that works. A client lists tools before it calls one, and the rules learn their schemas from that. */
+    Session sessionThatListedTools() {
+        if (client.session() != listedToolsOn && !listedTools().isEmpty()) {
+            listAgain(ListKind.TOOLS);
+        }
+        return client.session();
     }
 
     /** The list as the server first gave it. */
@@ -146,7 +192,11 @@ public final class Survey {
     }
 
     public Listing listAgain(ListKind kind) {
-        return Listing.fetch(client, kind);
+        Listing listing = Listing.fetch(client, kind);
+        if (kind == ListKind.TOOLS) {
+            listedToolsOn = client.current();
+        }
+        return listing;
     }
 
     /** The answers to {@code ping}, to the first page of each list, and to a few unknown methods. */
@@ -229,7 +279,9 @@ public final class Survey {
         for (ListKind kind : List.of(ListKind.TOOLS, ListKind.PROMPTS, ListKind.RESOURCES)) {
             if (declares(kind.capability())) {
                 if (kind == ListKind.TOOLS) {
-                    listings.put(kind, Listing.fetch(client, kind));
+                    Listing listing = listAgain(kind);
+                    listings.put(kind, listing);
+                    knownTools = Tool.byName(listing.items());
                 }
                 basics.add(Question.of(kind.method()));
                 take(Question.of(kind.method()), Route.of(kind));

@@ -31,7 +31,6 @@ final class ToolBudget {
     private final List<Question> outlasted = new ArrayList<>();
     private @Nullable Question outlasting;
     private @Nullable Exchange refusedForHeaders;
-    private boolean anyEnded;
 
     ToolBudget(Client client, ToolLog log) {
         this.log = log;
@@ -53,7 +52,10 @@ final class ToolBudget {
     }
 
     private static Input input(Question question) {
-        return Input.of(question).by(Route.TOOL_RESULT.check()).waiting(Input.Patience.BRIEF_THEN_CANCEL);
+        return Input.of(question)
+                .about(question.name())
+                .by(Route.TOOL_RESULT.check())
+                .waiting(Input.Patience.BRIEF_THEN_CANCEL);
     }
 
     /**
@@ -79,8 +81,6 @@ final class ToolBudget {
             if (outlasting == null && call.session().isUsable() && !exchange.isSuccess()) {
                 outlasting = call.question();
             }
-        } else {
-            anyEnded |= exchange.isAnswered() || exchange.isCutOff();
         }
         log.note(exchange);
         if (exchange.reply()
@@ -91,9 +91,9 @@ final class ToolBudget {
         return Sample.of(call.question(), exchange).filter(Sample::isSuccess);
     }
 
-    /** The calls that were cancelled, if no other was ever answered. */
-    List<Question> neverEnding() {
-        return anyEnded ? List.of() : List.copyOf(outlasted);
+    /** The calls that were cancelled. */
+    List<Question> outlasted() {
+        return List.copyOf(outlasted);
     }
 
     Optional<Question> outlasting() {

@@ -1,73 +1,82 @@
 package dev.mcpconformance.internal.survey;
 
-import static java.util.Objects.requireNonNull;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.BooleanNode;
+import dev.mcpconformance.internal.calls.Example;
 import dev.mcpconformance.internal.client.Client;
 import dev.mcpconformance.internal.client.Halt;
 import dev.mcpconformance.internal.client.Input;
-import dev.mcpconformance.internal.diagnosis.Exhibits;
+import dev.mcpconformance.internal.client.Session;
 import dev.mcpconformance.internal.inputs.Arguments;
+import dev.mcpconformance.internal.inputs.Case;
+import dev.mcpconformance.internal.inputs.Cases;
+import dev.mcpconformance.internal.inputs.Consent;
 import dev.mcpconformance.internal.inputs.Question;
 import dev.mcpconformance.internal.inputs.Sample;
-import dev.mcpconformance.internal.inputs.ToolPolicy;
+import dev.mcpconformance.internal.inputs.Tool;
 import dev.mcpconformance.internal.ledger.Exchange;
-import dev.mcpconformance.internal.ledger.Fate;
-import dev.mcpconformance.internal.result.Finding;
-import dev.mcpconformance.internal.result.Ruling;
-import dev.mcpconformance.internal.result.Symptom;
-import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.Json;
-import dev.mcpconformance.internal.wire.ShellWords;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Finds tool calls that succeed: those that the user named, and those that the server declares safe. */
+/** Finds tool calls that succeed and may be repeated, for the checks of ids and of load. */
 public final class ToolSurvey {
-    public static final String WITHOUT_ARGUMENTS = "a call without its required arguments";
-
     private static final int MOST_TOOLS = 16;
     private static final int MOST_ASIDE = 2;
     private static final int VARIANTS = 4;
-    private static final int LONGEST_SUGGESTION = 120;
 
     /** A tool whose first call runs while other checks do. */
-    private record Aside(JsonNode tool, ToolBudget.Call call) {}
+    private record Aside(Tool tool, ToolBudget.Call call) {}
 
     private final Client client;
     private final Survey survey;
-    private final ToolPolicy policy;
-    private final ToolBudget budget;
+    private final Consent consent;
     private final ToolLog log = new ToolLog();
+    private final ToolBudget budget;
+    private final NamedTools named;
+    private final Explorer explorer;
     private final List<Sample> succeeded = new ArrayList<>();
-    private final List<Finding> problems = new ArrayList<>();
+    private final List<Question> repeated = new ArrayList<>();
+    private final Map<String, Question> firstCalls = new HashMap<>();
     private final Deque<Aside> asides = new ArrayDeque<>();
     private int markers;
     private boolean started;
+    private boolean mayRestOnState;
+
+    /** Where the samples were last seen to hold, if they may rest on what other calls have done. */
+    private @Nullable Session verifiedOn;
+
     private @Nullable List<Sample> unknown;
     private @Nullable Question failing;
     private boolean soughtFailing;
 
-    ToolSurvey(Client client, Survey survey, ToolPolicy policy) {
+    ToolSurvey(Client client, Survey survey, Consent consent) {
         this.client = client;
         this.survey = survey;
-        this.policy = policy;
+        this.consent = consent;
         this.budget = new ToolBudget(client, log);
+        this.named = new NamedTools(client, survey, consent.policy(), log);
+        this.explorer = new Explorer(client, survey, consent, log);
     }
 
-    /** Named tools come first. A tool has several samples if its arguments could be varied. */
+    public NamedTools named() {
+        return named;
+    }
+
+    public Explorer explorer() {
+        return explorer;
+    }
+
+    /** The user's calls come first. A tool has several samples if its arguments could be varied. */
     public List<Sample> succeeded() {
         begin();
         finishAsides();
-        return List.copyOf(succeeded);
+        return succeededSoFar();
     }
 
     /** The same without waiting for a slow call, which may then be missing. */
@@ -76,23 +85,75 @@ public final class ToolSurvey {
         while (!asides.isEmpty() && asides.getFirst().call().isOver()) {
             finish(asides.removeFirst());
         }
+        if (mayRestOnState && !succeeded.isEmpty() && verifiedOn != client.session()) {
+            verify();
+        }
         return List.copyOf(succeeded);
     }
 
     private void begin() {
-        if (!started) {
-            started = true;
-            survey.ensureTaken();
-            survey.refusalOfTools().flatMap(Halt::obstacle).ifPresent(client.obstacles()::add);
-            policy.named().forEach(this::tryNamed);
-            if (policy.automatic()) {
-                survey.listedTools().stream()
-                        .filter(this::mayCallUnasked)
-                        .limit(MOST_TOOLS)
-                        .toList()
-                        .forEach(this::tryUnasked);
-            }
+        if (started) {
+            return;
         }
+        started = true;
+        survey.ensureTaken();
+        survey.refusalOfTools().flatMap(Halt::obstacle).ifPresent(client.obstacles()::add);
+        survey.written().forEach(this::note);
+
+        for (Sample sample : named.call()) {
+            firstCalls.putIfAbsent(sample.question().name(), sample.question());
+            repeated.add(sample.question());
+            succeeded.add(sample);
+        }
+        for (Question question : survey.repeatableExamples()) {
+            firstCalls.putIfAbsent(question.name(), question);
+            repeated.add(question);
+            // A later entry may have undone what the call needs, so it has to succeed again.
+            named.repeat(question).ifPresent(succeeded::add);
+        }
+
+        List<Tool> explorable = survey.listedTools().values().stream()
+                .filter(tool -> consent.mayExplore(tool) && !named.isSlow(tool) && !log.isStuck(tool.name()))
+                .toList();
+        explorable.stream().filter(Tool::isReadOnly).limit(MOST_TOOLS).forEach(this::tryReading);
+        explorable.stream().filter(tool -> !tool.isReadOnly()).limit(MOST_TOOLS).forEach(this::tryChanging);
+        verifiedOn = client.current();
+    }
+
+    /** The entry of a call that had to succeed reports its error. */
+    private void note(Examples.Made made) {
+        mayRestOnState = true;
+        if (made.example().kind() == Example.Kind.TOOL
+                && (made.example().outcome() == Example.Outcome.ANY
+                        || made.call().isSuccess()
+                        || !made.call().isAnsweredInTime())) {
+            log.note(made.call());
+        }
+    }
+
+    /** A call may have undone what a sample rests on. */
+    void noteChangeOfState() {
+        mayRestOnState = true;
+        verifiedOn = null;
+    }
+
+    /** A sample that no longer holds would look like a rate limit, or like the fault of whatever check repeats it. */
+    private void verify() {
+        verifiedOn = client.session();
+        List<Sample> quick = succeeded.stream().filter(Sample::isCheap).toList();
+        quick.forEach(sample -> client.samples().forget(sample.question()));
+        quick.stream()
+                .filter(sample -> budget.call(sample.question()).isEmpty())
+                .forEach(succeeded::remove);
+    }
+
+    /** The arguments that the tool was first called with, or that first worked. */
+    Optional<Question> firstCallOf(String tool) {
+        return succeeded.stream()
+                .map(Sample::question)
+                .filter(question -> question.name().equals(tool))
+                .findFirst()
+                .or(() -> Optional.ofNullable(firstCalls.get(tool)));
     }
 
     public List<Sample> unknownToolCalls() {
@@ -105,37 +166,29 @@ public final class ToolSurvey {
         return unknown;
     }
 
-    /** A call that a listed tool refuses: one that was met, or else one without the arguments that a safe tool requires. */
+    /** A call that a listed tool refuses: one that was met, or else one without an argument that an explorable tool requires. */
     Optional<Sample> failingCall() {
         begin();
         if (failing == null && !soughtFailing) {
             soughtFailing = true;
-            withoutArguments()
-                    .map(question ->
-                            Input.of(question).invalid(WITHOUT_ARGUMENTS).by(Route.TOOL_ERROR.check()))
-                    .filter(input -> client.objectionTo(input).isEmpty())
-                    .filter(input -> !client.ask(input).isSuccess())
-                    .ifPresent(input -> failing = input.question().orElseThrow());
+            variable().entrySet().stream()
+                    .flatMap(call -> new Cases(call.getValue(), call.getKey())
+                            .invalid().stream().filter(Case::leavesOut))
+                    .findFirst()
+                    .ifPresent(this::tryFailing);
         }
         return Optional.ofNullable(failing).flatMap(client.samples()::of);
     }
 
-    /** The call of a safe tool that lacks an argument which the tool requires, and has no default for. */
-    public Optional<Question> withoutArguments() {
-        return harmless().entrySet().stream()
-                .filter(call -> requiresOneWithNoDefault(call.getValue().path("inputSchema")))
-                .findFirst()
-                .map(call -> Question.toolCall(call.getValue().path("name").asText(), Json.object(), ""));
-    }
-
-    private static boolean requiresOneWithNoDefault(JsonNode schema) {
-        return Json.elements(schema.path("required"))
-                .anyMatch(name -> !schema.path("properties").path(name.asText()).has("default"));
-    }
-
-    /** The call that the user named as slow. */
-    public Optional<Question> namedSlow() {
-        return policy.slow().flatMap(slow -> definition(slow).map(tool -> question(slow, tool)));
+    private void tryFailing(Case incomplete) {
+        Input input = Input.of(incomplete).by(Route.TOOL_ERROR.check()).waiting(Input.Patience.BRIEF_THEN_CANCEL);
+        if (client.objectionTo(input).isEmpty()) {
+            Exchange call = client.ask(input);
+            if (call.isAnswered() && !call.isSuccess() && !call.isCancelled()) {
+                failing = Question.toolCall(incomplete.start().name(), incomplete.arguments(), "");
+                client.samples().learn(failing, call);
+            }
+        }
     }
 
     /** A safe call that outlasted the budget, and left the server able to answer others. */
@@ -156,10 +209,22 @@ public final class ToolSurvey {
         return log.broken();
     }
 
+    /** Whether the kit gave up on this tool's first call, which nobody asked for. */
+    boolean wasTooSlow(Tool tool) {
+        return budget.outlasted().stream().anyMatch(call -> call.name().equals(tool.name()));
+    }
+
     /** The unasked calls that were cancelled, if not one was answered. */
     public List<Question> neverEnding() {
         succeeded();
-        return budget.neverEnding();
+        return budget.outlasted().stream()
+                .filter(call -> !log.hasAnyEnded() && !consent.isAskedToExplore(toolOf(call)))
+                .toList();
+    }
+
+    /** Whether a tool has been called with success, though that call may not be repeated. */
+    public boolean hasServedAny() {
+        return log.hasServedAny();
     }
 
     /** Takes note of a call that a check has made by itself. */
@@ -168,8 +233,7 @@ public final class ToolSurvey {
     }
 
     public boolean hasUncalled() {
-        return survey.knownTools().stream()
-                .anyMatch(tool -> !log.wasCalled(tool.path("name").asText()));
+        return survey.knownTools().keySet().stream().anyMatch(tool -> !log.wasCalled(tool));
     }
 
     /** Ends a check for which none of the calls will do. */
@@ -177,184 +241,87 @@ public final class ToolSurvey {
         if (!survey.declares("tools")) {
             return Halt.notApplicable("The server does not declare the tools capability.");
         }
+        boolean mayAllBeExplored = survey.knownTools().values().stream().allMatch(consent::mayExplore);
         return client.objectionTo(Input.of(Question.unknownTool(0)))
                 .or(survey::refusalOfTools)
-                .orElseGet(() -> hasUncalled() ? Halt.notAllowed(text) : Halt.notApplicable(text));
+                .orElseGet(() -> mayAllBeExplored ? Halt.notApplicable(text) : Halt.notAllowed(text));
     }
 
-    public boolean isNamed(Sample sample) {
-        return policy.named().stream()
-                .anyMatch(tool -> tool.name()
-                        .equals(sample.question().params().path("name").asText()));
+    /** Whether the user asked for this very call to be repeated. */
+    public boolean isRepeatedOnRequest(Sample sample) {
+        return repeated.contains(sample.question());
     }
 
-    /** Named tools that are missing or never succeed. */
-    public List<Finding> problems() {
-        return List.copyOf(problems);
+    /** Whether the user asked for its tool, and it takes no more than a brief wait. */
+    public boolean isWorthWaitingFor(Sample sample) {
+        return (isRepeatedOnRequest(sample) || consent.isAskedToExplore(toolOf(sample.question())))
+                && sample.latency().compareTo(client.waits().brief()) < 0;
     }
 
-    public void reportUnsuccessful(Exchange call) {
-        String name = call.params().path("name").asText();
-        problems.add(Finding.error(
-                        "The named tool " + Json.quote(name) + " did not succeed: it " + ToolLog.outcome(call) + "."
-                                + (call.reply()
-                                                .filter(reply -> !reply.asksForInput())
-                                                .isPresent()
-                                        ? " Give it arguments that work, as NAME=JSON."
-                                        : ""),
-                        Exhibits.of(call))
-                .about(name));
+    /** Whether the kit may send this call with other arguments. */
+    public boolean mayVary(Question call) {
+        return consent.mayExplore(toolOf(call));
     }
 
-    /** What the summary says of tools; empty if no check needed one. */
-    public Optional<String> coverage() {
-        if (!started || !survey.declares("tools")) {
-            return Optional.empty();
-        }
-        int count = log.servedTools();
-        if (count > 0) {
-            return Optional.of(count + " of " + survey.knownTools().size() + " tools " + (count == 1 ? "was" : "were")
-                    + " called with success." + log.reasons());
-        }
-        return Optional.of(
-                "No tool call succeeded, so ids and races in tool results went untested." + log.reasons() + hint());
-    }
-
-    /** Suggests only a tool that is read-only beyond doubt, since a named one is called hundreds of times. */
-    private String hint() {
-        Optional<JsonNode> readOnly = survey.knownTools().stream()
-                .filter(tool ->
-                        hints(tool, "readOnlyHint", true) && !hints(tool, "destructiveHint", true) && isUnique(tool))
-                .filter(tool -> log.mayWork(tool.path("name").asText()))
-                .findFirst();
-        if (readOnly.isEmpty()) {
-            return hasUncalled()
-                    ? " Unasked, the kit calls only tools that declare readOnlyHint: true and openWorldHint: false."
-                    : "";
-        }
-        String example = readOnly.get().path("name").asText() + "="
-                + Json.write(Arguments.required(readOnly.get().path("inputSchema"), "...", 0));
-        return " If this read-only tool may be called hundreds of times at once, name it with arguments that work: --tool '"
-                + ShellWords.escape(Excerpts.cut(example, LONGEST_SUGGESTION)) + "'";
-    }
-
-    /** The quick calls that succeeded, of tools that are safe whatever their arguments, each with the tool's definition. */
-    public Map<Question, JsonNode> harmless() {
+    /** For each tool whose arguments may be varied, a quick call that succeeded. */
+    public Map<Question, Tool> variable() {
         Map<String, Question> calls = new LinkedHashMap<>();
         succeededSoFar().stream()
-                .filter(Sample::isCheap)
-                .forEach(sample -> calls.putIfAbsent(
-                        sample.question().params().path("name").asText(), sample.question()));
-        Map<Question, JsonNode> harmless = new LinkedHashMap<>();
-        survey.listedTools().stream()
-                .filter(tool -> policy.automatic()
-                        && calls.containsKey(tool.path("name").asText())
-                        && declaresItselfSafe(tool))
-                .forEach(tool ->
-                        harmless.put(requireNonNull(calls.get(tool.path("name").asText())), tool));
-        return harmless;
+                .filter(sample -> sample.isCheap() && mayVary(sample.question()))
+                .forEach(sample -> calls.putIfAbsent(sample.question().name(), sample.question()));
+        Map<Question, Tool> variable = new LinkedHashMap<>();
+        calls.values().forEach(call -> variable.put(call, toolOf(call)));
+        return variable;
     }
 
-    private static boolean hints(JsonNode tool, String hint, boolean value) {
-        return tool.path("annotations").path(hint).equals(BooleanNode.valueOf(value));
+    private Tool toolOf(Question call) {
+        return survey.knownTools()
+                .getOrDefault(call.name(), new Tool(Json.object().put("name", call.name()), false));
     }
 
-    /** destructiveHint has no meaning for a read-only tool, and some SDKs set it on each. */
-    private static boolean declaresItselfSafe(JsonNode tool) {
-        return hints(tool, "readOnlyHint", true) && hints(tool, "openWorldHint", false);
-    }
-
-    /** With two tools of one name, a call could reach the one that is not safe. */
-    private boolean isUnique(JsonNode tool) {
-        return survey.knownTools().stream()
-                        .filter(other -> other.path("name").equals(tool.path("name")))
-                        .count()
-                == 1;
-    }
-
-    private boolean mayCallUnasked(JsonNode tool) {
-        String name = tool.path("name").asText();
-        return declaresItselfSafe(tool)
-                && !tool.path("execution").path("taskSupport").asText().equals("required")
-                && !policy.names().contains(name)
-                && isUnique(tool);
-    }
-
-    private Optional<JsonNode> definition(ToolPolicy.NamedTool named) {
-        List<JsonNode> listed = survey.listedTools();
-        Optional<JsonNode> found = listed.stream()
-                .filter(tool -> tool.path("name").asText().equals(named.name()))
-                .findFirst();
-        if (found.isEmpty() && survey.refusalOfTools().isEmpty()) {
-            String names = listed.stream()
-                    .limit(20)
-                    .map(tool -> tool.path("name").asText())
-                    .collect(Collectors.joining(", "));
-            String has =
-                    listed.isEmpty() ? "It lists no tools." : "It lists: " + names + (listed.size() > 20 ? ", …" : ".");
-            problems.add(
-                    Finding.error("The server has no tool named " + Json.quote(named.name()) + ". " + has, List.of())
-                            .about(named.name()));
-        }
-        return found;
-    }
-
-    private Question question(ToolPolicy.NamedTool named, JsonNode tool) {
-        return named.arguments()
-                .map(arguments -> Question.toolCall(named.name(), arguments, ""))
-                .orElseGet(() -> derived(tool, 0));
-    }
-
-    private Question derived(JsonNode tool, int variant) {
+    private Question derived(Tool tool, int variant) {
         String marker = Question.marker("arg", markers++);
-        return Question.toolCall(
-                tool.path("name").asText(), Arguments.varied(tool.path("inputSchema"), marker, variant), marker);
+        Question question =
+                Question.toolCall(tool.name(), Arguments.varied(tool.inputSchema(), marker, variant), marker);
+        firstCalls.putIfAbsent(tool.name(), question);
+        return question;
     }
 
-    private void tryNamed(ToolPolicy.NamedTool named) {
-        definition(named).ifPresent(tool -> {
-            Question question = question(named, tool);
-            Exchange call = callNamed(question);
-            if (call.isAnsweredInTime() && !call.isSuccess()) {
-                call = callNamed(question);
-            }
-            if (call.isSuccess() && call.isAnsweredInTime()) {
-                succeeded.add(Sample.of(question, call).orElseThrow());
-                if (named.arguments().isEmpty()) {
-                    tryVariants(tool, question);
-                }
-            } else if (call.isAnsweredInTime() || call.wasTurnedAway()) {
-                reportUnsuccessful(call);
-            }
-        });
-    }
-
-    private Exchange callNamed(Question question) {
-        Exchange call = client.ask(Input.of(question).by(Route.TOOL_RESULT.check()));
-        log.note(call);
-        // A reply that never comes is a missing reply like any other. One that comes too late is not.
-        client.current().afterwards(() -> {
-            if (call.fate() instanceof Fate.Late) {
-                problems.add(Finding.fail(
-                                "The named tool gave no reply and no progress within the timeout, so a client would have given up. Report progress, or raise --timeout.",
-                                Exhibits.of(call))
-                        .asFailureBy(Ruling.WRITTEN_CALL_OVERDUE)
-                        .showing(Symptom.LATE_REPLY)
-                        .about(question.params().path("name").asText()));
-            }
-        });
-        return call;
-    }
-
-    private void tryUnasked(JsonNode tool) {
+    private void tryReading(Tool tool) {
         budget.start(derived(tool, 0)).ifPresent(call -> {
             Optional<Sample> quick = succeeded.stream().filter(Sample::isCheap).findFirst();
             if (asides.size() < MOST_ASIDE && quick.isPresent() && budget.canRunAside(call, quick.get())) {
                 asides.add(new Aside(tool, call));
             } else {
-                finishUnasked(tool, call);
+                finishReading(tool, call);
             }
         });
+    }
+
+    /**
+     * A tool that changes something may undo another's sample, or refuse a second time. So it is used only where there is
+     * no other, and only with calls that succeed twice.
+     */
+    private void tryChanging(Tool tool) {
+        if (succeeded.stream().anyMatch(Sample::isCheap)) {
+            return;
+        }
+        for (int variant = 0; variant < VARIANTS; variant++) {
+            Question question = derived(tool, variant);
+            Optional<Sample> again = budget.call(question).flatMap(first -> {
+                client.samples().forget(question);
+                return budget.call(question);
+            });
+            again.filter(sample -> !isSampled(question)).ifPresent(succeeded::add);
+            mayRestOnState = true;
+            if (again.filter(Sample::isCheap).isEmpty()) {
+                return;
+            }
+        }
+    }
+
+    private boolean isSampled(Question question) {
+        return succeeded.stream().anyMatch(sample -> sample.question().params().equals(question.params()));
     }
 
     /** Waits out the budget of the calls that were left running. */
@@ -366,11 +333,11 @@ public final class ToolSurvey {
 
     private void finish(Aside aside) {
         if (aside.call().session().isUsable()) {
-            finishUnasked(aside.tool(), aside.call());
+            finishReading(aside.tool(), aside.call());
         }
     }
 
-    private void finishUnasked(JsonNode tool, ToolBudget.Call call) {
+    private void finishReading(Tool tool, ToolBudget.Call call) {
         Question question = call.question();
         Optional<Sample> sample = budget.finish(call);
         if (failing == null
@@ -390,22 +357,19 @@ public final class ToolSurvey {
             sample = budget.call(question);
         }
         // A tool that breaks on these arguments may work with others.
-        for (int variant = 1;
-                variant < VARIANTS && log.onlyBreaks(tool.path("name").asText());
-                variant++) {
+        for (int variant = 1; variant < VARIANTS && log.onlyBreaks(tool.name()); variant++) {
             sample = budget.call(derived(tool, variant));
         }
-        sample.ifPresent(succeeded::add);
+        sample.filter(found -> !isSampled(found.question())).ifPresent(succeeded::add);
         if (sample.filter(Sample::isCheap).isPresent()) {
-            tryVariants(tool, question);
+            tryVariants(tool);
         }
     }
 
-    private void tryVariants(JsonNode tool, Question first) {
+    private void tryVariants(Tool tool) {
         for (int variant = 1; variant < VARIANTS; variant++) {
             Question question = derived(tool, variant);
-            Optional<Sample> sample =
-                    question.params().equals(first.params()) ? Optional.empty() : budget.call(question);
+            Optional<Sample> sample = isSampled(question) ? Optional.empty() : budget.call(question);
             if (sample.isEmpty()) {
                 return;
             }

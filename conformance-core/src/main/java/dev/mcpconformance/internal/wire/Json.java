@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.math.BigInteger;
 import java.util.Iterator;
+import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
@@ -42,6 +43,36 @@ public final class Json {
 
     public static Stream<JsonNode> elements(JsonNode node) {
         return node.isArray() ? StreamSupport.stream(node.spliterator(), false) : Stream.empty();
+    }
+
+    /** Every value in it that is neither an object nor an array. */
+    public static Stream<JsonNode> leaves(JsonNode node) {
+        return node.isContainerNode()
+                ? StreamSupport.stream(node.spliterator(), false).flatMap(Json::leaves)
+                : Stream.of(node);
+    }
+
+    /** A copy in which each string is replaced. The names of members stay. */
+    public static JsonNode mapStrings(JsonNode json, Function<String, JsonNode> change) {
+        if (json.isArray()) {
+            return array().addAll(
+                            elements(json).map(item -> mapStrings(item, change)).toList());
+        }
+        if (json.isObject()) {
+            ObjectNode mapped = object();
+            json.properties().forEach(member -> mapped.set(member.getKey(), mapStrings(member.getValue(), change)));
+            return mapped;
+        }
+        return json.isTextual() ? change.apply(json.asText()) : json;
+    }
+
+    /** Equality as JSON Schema has it, where 1 is 1.0. */
+    public static boolean areEqual(JsonNode one, JsonNode other) {
+        return one.equals(
+                (a, b) -> a.isNumber() && b.isNumber()
+                        ? a.decimalValue().compareTo(b.decimalValue())
+                        : a.equals(b) ? 0 : 1,
+                other);
     }
 
     /** True for {@code 3} and, as in JSON Schema, for {@code 3.0}. */

@@ -5,26 +5,21 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.IntNode;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
+import dev.mcpconformance.internal.diagnosis.Unmet;
 import dev.mcpconformance.internal.engine.Conversation;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.result.Symptom;
-import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.Id;
 import dev.mcpconformance.internal.wire.Json;
 import dev.mcpconformance.internal.wire.JsonReader;
 import dev.mcpconformance.internal.wire.Message;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
 /** What a user's own test can expect of one exchange. Where the kit has its own words for a fault, a failure has those. */
 public record Expectations(Conversation conversation, Exchange exchange) {
-    /** In a payload, unlike in an id, 5 and 5.0 are the same number. */
-    private static final Comparator<JsonNode> BY_VALUE = (one, other) -> one.isNumber() && other.isNumber()
-            ? one.decimalValue().compareTo(other.decimalValue())
-            : Boolean.compare(true, one.equals(other));
 
     public Message reply() {
         Optional<Message> reply = conversation.awaitReply(exchange);
@@ -47,7 +42,7 @@ public record Expectations(Conversation conversation, Exchange exchange) {
     public void expectErrorCode(int code) {
         Message reply = reply();
         JsonNode actual = reply.error().path("code");
-        if (BY_VALUE.compare(actual, IntNode.valueOf(code)) != 0) {
+        if (!Json.areEqual(actual, IntNode.valueOf(code))) {
             fail(
                     Optional::empty,
                     "The error code " + code + " was expected, and "
@@ -61,13 +56,7 @@ public record Expectations(Conversation conversation, Exchange exchange) {
                 .tryRead(json)
                 .orElseThrow(() -> new IllegalArgumentException(
                         "The expected value is not JSON. A string needs its quotes: " + Json.quote(json)));
-        JsonNode actual = reply().json().at(place);
-        if (!expected.equals(BY_VALUE, actual)) {
-            fail(
-                    Optional::empty,
-                    Excerpts.of(expected) + " was expected at " + pointer + ", and there is "
-                            + (actual.isMissingNode() ? "nothing" : Excerpts.of(actual)) + ".");
-        }
+        Unmet.value(expected, reply().json(), place).ifPresent(cause -> fail(Optional::empty, cause));
     }
 
     public void expectSilence() {
@@ -94,7 +83,6 @@ public record Expectations(Conversation conversation, Exchange exchange) {
     }
 
     private void fail(Supplier<Optional<Finding>> diagnosis, String otherwise) {
-        Problems.raise(conversation.fail(
-                () -> diagnosis.get().orElseGet(() -> Finding.fail(otherwise, Exhibits.of(exchange)))));
+        Problems.raise(conversation.fail(() -> diagnosis.get().orElseGet(() -> Unmet.by(exchange, otherwise))));
     }
 }

@@ -139,10 +139,14 @@ public final class Burst {
     Exchange overtake(Input slowCall, int count) {
         Session session = server.session();
         Exchange slow = launch(List.of(slowCall.having(trait))).get(0);
-        List<Exchange> quick =
-                launch(shuffledIds(Math.min(count, server.survey().limits().maxInFlight() - 1)).stream()
-                        .map(id -> request(id).delivered(Delivery.WRITE_EACH))
-                        .toList());
+        // The first is the plainest, which shows whether the call holds up the whole server.
+        List<Id> ids = shuffledIds(Math.min(count, server.survey().limits().maxInFlight() - 1));
+        List<Exchange> quick = launch(Stream.concat(
+                        Stream.of(Input.of(server.survey().usual().question(), ids.get(0))
+                                .having(trait)),
+                        ids.stream().skip(1).map(this::request))
+                .map(input -> input.delivered(Delivery.WRITE_EACH))
+                .toList());
         session.waitUntil(() -> quick.stream().allMatch(session::isOver), Waits.SETTLING);
         return slow;
     }
@@ -188,7 +192,7 @@ public final class Burst {
         }
         boolean holdsUpOthers = sample.isSlow()
                 && pool.stream().anyMatch(Sample::isCheap)
-                && !server.survey().tools().isNamed(sample);
+                && !server.survey().tools().isRepeatedOnRequest(sample);
         if (holdsUpOthers) {
             return CALLS_OF_A_SLOW_TOOL;
         }

@@ -56,7 +56,8 @@ public final class CancelChecks {
             throw Halt.notAllowed("This needs " + IN_FLIGHT + " requests in flight. Raise --max-in-flight.");
         }
         ToolSurvey tools = server.survey().tools();
-        Optional<Question> ending = tools.namedSlow()
+        Optional<Question> ending = tools.named()
+                .slow()
                 .or(() -> tools.succeeded().stream()
                         .filter(sample -> !sample.isLarge()
                                 && sample.latency()

@@ -108,7 +108,7 @@ public final class ConcurrencyChecks {
         Burst burst = Burst.of(
                 server,
                 Burst.everything(server).stream().filter(Sample::isCheap).toList());
-        Optional<Question> named = tools.namedSlow();
+        Optional<Question> named = tools.named().slow();
         Optional<Sample> slowest = tools.succeeded().stream()
                 .filter(sample -> !sample.isLarge() && sample.latency().compareTo(NOTICEABLE) > 0)
                 .max(Comparator.comparing(Sample::latency));
@@ -117,7 +117,7 @@ public final class ConcurrencyChecks {
             Exchange slow = burst.overtake(Input.of(named.get()), QUICK_ONES);
             awaitSlow(server, session, slow);
             if (slow.isAnswered() && !slow.isSuccess()) {
-                tools.reportUnsuccessful(slow);
+                tools.named().reportUnsuccessful(slow);
             }
         } else if (slowest.isPresent()
                 && (slowest.get().isSlow() || tools.outlasting().isEmpty())) {
@@ -134,7 +134,7 @@ public final class ConcurrencyChecks {
 
     /** Only the call that the user named as slow may be silent for longer than the timeout. */
     static void awaitSlow(Probe server, Session session, Exchange call) {
-        if (server.survey().tools().namedSlow().isPresent()) {
+        if (server.survey().tools().named().slow().isPresent()) {
             session.waitUntil(
                     () -> call.isAnswered() || call.isCutOff(), server.waits().deadline());
         }

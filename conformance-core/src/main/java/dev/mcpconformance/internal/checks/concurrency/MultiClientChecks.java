@@ -194,7 +194,7 @@ public final class MultiClientChecks {
         List<Sample> cheap = cheapQuestions(server);
         Question quick = cheap.get(1).question();
         Optional<Question> slow =
-                server.survey().tools().namedSlow().or(() -> slowCall(server).map(Sample::question));
+                server.survey().tools().named().slow().or(() -> slowCall(server).map(Sample::question));
         Question abandoned = slow.orElse(cheap.get(0).question());
         Probe leaver = server.anotherClient();
         leaver.await(List.of(send(leaver, Input.of(quick))));
@@ -247,7 +247,7 @@ public final class MultiClientChecks {
         requireRoom(server, 2);
         List<Sample> cheap = cheapQuestions(server);
         Sample slowest = slowCall(server).orElse(cheap.get(0));
-        Question slow = server.survey().tools().namedSlow().orElse(slowest.question());
+        Question slow = server.survey().tools().named().slow().orElse(slowest.question());
         Probe client = server.anotherClient();
         Session session = client.session();
         // A request that is answered shows that the handshake is out of the way.

@@ -20,6 +20,7 @@ import dev.mcpconformance.internal.survey.Offers;
 import dev.mcpconformance.internal.wire.Json;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Listing, reading and subscribing to resources. */
 public final class ResourceChecks {
@@ -40,11 +41,18 @@ public final class ResourceChecks {
                         }
                     }),
             ListChecks.sameEverywhere(ListKind.RESOURCES),
-            check("resources.read", "A listed resource can be read")
+            check("resources.read", "A listed resource, and one that a template stands for, can be read")
                     .detail(
-                            "Reads a few of each type. One that stays silent for a whole timeout warns, and an internal error is no fault.")
+                            "Reads a few of each type, and a few templates with \"1\" for each variable. One that stays silent for a whole timeout warns, and an error is no fault.")
                     .verifies("resources.read-result")
-                    .run(server -> Sampling.tryEach(server, reads(server), read -> attempt(server, read), "resource")),
+                    .run(server -> {
+                        ListChecks.listing(server, ListKind.RESOURCES);
+                        Offers offers = server.survey().offers();
+                        List<Question> reads = Stream.concat(offers.reads().stream(), offers.expansions().stream())
+                                .distinct()
+                                .toList();
+                        Sampling.tryEach(server, reads, read -> attempt(server, read), "resource");
+                    }),
             check("resources.not-found", "Reading a resource that does not exist gets the revision's error")
                     .detail("Error -32602 passes in every revision, and -32002 only before 2026-07-28.")
                     .enforces("resources.not-found-32002", "resources.not-found-32602", "resources.not-found-not-empty")
@@ -99,7 +107,7 @@ public final class ResourceChecks {
                 request,
                 sent -> sent.waited()
                         .map(timeout -> Faults.warning(
-                                "A listed resource got no reply for a whole timeout, so a client that reads it hangs. Answer with its contents or with an error. If it is only slow, raise --timeout.",
+                                "The read got no reply for a whole timeout, so a client that makes it hangs. Answer with its contents or with an error. If it is only slow, raise --timeout.",
                                 sent)));
         return request;
     }

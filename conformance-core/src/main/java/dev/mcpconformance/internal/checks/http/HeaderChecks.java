@@ -228,7 +228,8 @@ public final class HeaderChecks {
                         server,
                         server.survey().tools().succeeded().stream()
                                 .filter(Sample::repeatsMarker)
-                                .map(Sample::question))
+                                .map(Sample::question)
+                                .filter(server.survey().tools()::mayVary))
                 .filter(argument -> argument.mirror().path().size() == 1
                         && argument.value().asText().contains(argument.call().marker()))
                 .findFirst()
@@ -291,8 +292,11 @@ public final class HeaderChecks {
                     "It has a header for each argument that it gives. Demand none for an argument that is absent.");
             return;
         }
-        Question call =
-                mirrored(server, any -> true, "an argument with x-mcp-header").call();
+        Question call = mirrored(
+                        server,
+                        argument -> server.survey().tools().mayVary(argument.call()),
+                        "an argument with x-mcp-header, and may be explored")
+                .call();
         mirrors(server, Stream.of(call)).limit(4).toList().forEach(argument -> {
             ObjectNode params = call.params().deepCopy();
             if (params.path("arguments") instanceof ObjectNode arguments) {

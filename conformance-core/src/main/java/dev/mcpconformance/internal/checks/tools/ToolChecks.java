@@ -42,7 +42,7 @@ public final class ToolChecks {
                     }),
             check("tools.call", "A tool call that succeeds has content")
                     .detail(
-                            "Calls the named tools, and those that declare readOnlyHint: true and openWorldHint: false. A tool that only ever reports an internal error warns, and so do unasked calls of which none is ever answered.")
+                            "Calls the named tools, and those that may be explored. A tool that only ever reports an internal error warns, and so do unasked calls of which none is ever answered.")
                     .verifies("tools.call-result")
                     .needs(Need.ANOTHER_CONNECTION)
                     .run(server -> {
@@ -51,7 +51,7 @@ public final class ToolChecks {
                         server.survey().require("tools");
                         tools.broken().forEach(call -> server.expect(call, ToolChecks::judgeBroken));
                         awaitAnyAnswer(server);
-                        if (succeeded.isEmpty()) {
+                        if (!tools.hasServedAny()) {
                             throw tools.lacking("No tool call succeeded.");
                         }
                         succeeded.stream()

@@ -2,7 +2,6 @@ package dev.mcpconformance.internal.checks.tools;
 
 import static dev.mcpconformance.internal.checks.Check.check;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcpconformance.internal.checks.Check;
 import dev.mcpconformance.internal.checks.Expectation;
 import dev.mcpconformance.internal.checks.Need;
@@ -18,16 +17,14 @@ import dev.mcpconformance.internal.inputs.Sample;
 import dev.mcpconformance.internal.inputs.Trait;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.survey.Listing;
-import dev.mcpconformance.internal.survey.ToolSurvey;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
-import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 
-/** The names of tools, and calls that differ from the usual. Only tools that declare themselves safe get such calls. */
+/** The names of tools, and calls that differ from the usual. Only tools that may be explored get such calls. */
 public final class ToolUseChecks {
     public static final List<Check> ALL = List.of(
             check("tools.name-unique", "No two tools share a name")
@@ -57,7 +54,7 @@ public final class ToolUseChecks {
                         Question usual = harmless(
                                 server,
                                 "requires no argument",
-                                (call, tool) -> call.params().path("arguments").isEmpty());
+                                call -> call.arguments().isEmpty());
                         Input bare = Input.of(usual)
                                 .edited(request -> request.withObject("/params").remove("arguments"))
                                 .having(Trait.of("a call without arguments", "Take missing arguments for {}."));
@@ -70,35 +67,14 @@ public final class ToolUseChecks {
                                                         call)
                                                 .asInferred()));
                     }),
-            check("tools.validate-input", "A call without its required arguments is refused")
-                    .detail("A warning, since the server may have defaults that its schema does not show.")
-                    .enforces("tools.validate-input")
-                    .needs(Need.ODD_INPUT)
-                    .run(server -> {
-                        server.survey().require("tools");
-                        Question bare = server.survey()
-                                .tools()
-                                .withoutArguments()
-                                .orElseThrow(() -> server.survey()
-                                        .tools()
-                                        .lacking("No quick tool that declares itself safe requires an argument."));
-                        server.expect(
-                                server.ask(Input.of(bare).invalid(ToolSurvey.WITHOUT_ARGUMENTS)),
-                                Expectation.noSuccess(call -> Faults.warning(
-                                                "The server ran " + ToolSurvey.WITHOUT_ARGUMENTS
-                                                        + ". Check arguments against the inputSchema.",
-                                                call)
-                                        .asAdvice()
-                                        .breaking("tools.validate-input")));
-                    }),
             check("tools.name-case", "A tool's name in another letter case is another name")
                     .enforces("tools.name-case")
                     .needs(Need.ODD_INPUT)
                     .run(server -> {
                         List<String> names = ListChecks.whole(ListChecks.listing(server, ListKind.TOOLS))
                                 .keys();
-                        Question usual = harmless(server, "has lower-case letters in its name", (call, tool) -> {
-                            String name = tool.path("name").asText();
+                        Question usual = harmless(server, "has lower-case letters in its name", call -> {
+                            String name = call.name();
                             return !name.equals(name.toUpperCase(Locale.ROOT))
                                     && names.stream()
                                                     .filter(name::equalsIgnoreCase)
@@ -122,14 +98,12 @@ public final class ToolUseChecks {
 
     private ToolUseChecks() {}
 
-    private static Question harmless(Probe server, String that, BiPredicate<Question, JsonNode> fits) {
+    private static Question harmless(Probe server, String that, Predicate<Question> fits) {
         server.survey().require("tools");
-        return server.survey().tools().harmless().entrySet().stream()
-                .filter(call -> fits.test(call.getKey(), call.getValue()))
-                .map(Map.Entry::getKey)
+        return server.survey().tools().variable().keySet().stream()
+                .filter(fits)
                 .findFirst()
-                .orElseThrow(
-                        () -> server.survey().tools().lacking("No quick tool that declares itself safe " + that + "."));
+                .orElseThrow(() -> server.survey().tools().lacking("No quick tool that may be explored " + that + "."));
     }
 
     private static void sameOrder(Probe server) {

@@ -1,13 +1,11 @@
 package dev.mcpconformance.internal.engine.confirm;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcpconformance.internal.checks.Check;
 import dev.mcpconformance.internal.checks.Checks;
 import dev.mcpconformance.internal.checks.ids.IdChecks;
 import dev.mcpconformance.internal.client.Journal;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.result.Symptom;
-import dev.mcpconformance.internal.survey.Route;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -112,6 +110,32 @@ record Cause(List<String> checks, Finding finding, SameFault same) {
                 SameFault.asCausedBy(suspect, suspect.entry(), false));
     }
 
+    /** A loss with nothing but one call of a tool to account for it, among the inputs since the server last answered. */
+    static Optional<Cause> ofLoneCall(Suspect lost, List<Journal.Entry> inputs) {
+        List<Journal.Entry> steps = inputs.stream()
+                .filter(input -> input.role() == Journal.Role.STEP)
+                .toList();
+        if (!lost.needsACause()
+                || !lost.symptom().isLoss()
+                || lost.wasInCompany()
+                || steps.size() != 1
+                || steps.get(0).input().subject().isEmpty()) {
+            return Optional.empty();
+        }
+        Journal.Entry call = steps.get(0);
+        Finding worded = isOwnLoss(lost, call)
+                ? Wording.ofOwnLoss(lost.finding(), call)
+                : Wording.after(call, lost.finding(), lost.session().transport());
+        return Optional.of(new Cause(
+                List.of(call.input().check()),
+                named(worded.at(call.place()), call),
+                SameFault.asCausedBy(lost, call, false)));
+    }
+
+    private static boolean isOwnLoss(Suspect lost, Journal.Entry cause) {
+        return lost.entry() == cause && cause.isRequest() && (!cause.wasAnswered() || lost.symptom() == Symptom.HANG);
+    }
+
     private static Cause ofOpening(Shown shown) {
         Suspect again = shown.again();
         if (again.entry().role().isOfTheOpening()
@@ -146,9 +170,7 @@ record Cause(List<String> checks, Finding finding, SameFault same) {
                     SameFault.of(other ->
                             other.isAkinTo(suspect) && other.entry().place().equals(cause.place())));
         }
-        boolean isOwnLoss = again.entry() == cause
-                && cause.isRequest()
-                && (!cause.wasAnswered() || again.symptom() == Symptom.HANG);
+        boolean isOwnLoss = isOwnLoss(again, cause);
         Finding worded = isOwnLoss
                 ? Wording.ofOwnLoss(again.finding(), cause)
                 : Wording.after(cause, again.finding(), shown.trial().session().transport());
@@ -161,12 +183,9 @@ record Cause(List<String> checks, Finding finding, SameFault same) {
                 strikesOthers ? SameFault.asAnyLike(suspect) : sameAs(shown, cause));
     }
 
-    /** A fault of a plain call is that tool's. */
+    /** A fault of a call is that of the tool or the entry that it tries. */
     private static Finding named(Finding finding, Journal.Entry cause) {
-        JsonNode tool = cause.json().at("/params/name");
-        return cause.input().check().equals(Route.TOOL_RESULT.check()) && tool.isTextual()
-                ? finding.about(tool.asText())
-                : finding;
+        return cause.input().subject().map(finding::about).orElse(finding);
     }
 
     private static SameFault sameAs(Shown shown, Journal.Entry cause) {

@@ -85,7 +85,7 @@ public final class Confirm {
     }
 
     private void confirm(Suspect suspect) {
-        if (!needsEachFault && !suspect.isUnproved() && convictions.hides(suspect)) {
+        if (suspect.restsOnAOneOff() || (!needsEachFault && !suspect.isUnproved() && convictions.hides(suspect))) {
             diagnosis.untried(suspect);
         } else if (suspect.kind() == Suspect.Kind.BY_A_WHOLE_CHECK) {
             rerun(suspect, suspect.source().id());

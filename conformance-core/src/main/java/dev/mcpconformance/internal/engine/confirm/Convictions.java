@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The faults that are established, each under the check that reports it, and the suspects that they explain. */
@@ -27,6 +28,12 @@ public final class Convictions {
             boolean wentDownWithIt = proved.symptom() == Symptom.EXIT
                     && other.symptom() == Symptom.NO_RESPONSE
                     && other.session() == proved.session();
+            if (other.entry().input().isWritten()
+                    && other.lostCall().isPresent()
+                    && other.entry() != proved.entry()
+                    && !wentDownWithIt) {
+                return false;
+            }
             return (other.finding().gravity() <= gravity || other.symptom().isStop())
                     && (wentDownWithIt || same.explains().test(other));
         }
@@ -71,6 +78,7 @@ public final class Convictions {
     /** Whether a finding in these places is one of every method that the suspect's check looks at. */
     boolean isEverywhere(Suspect suspect, Set<String> places) {
         return suspect.finding().key().item() == null
+                && suspect.lostCall().isEmpty()
                 && !tallyOf(reporterAmong(suspect.owners(), suspect)).isConfinedTo(places);
     }
 
@@ -85,9 +93,11 @@ public final class Convictions {
 
     /** Returns whether an established fault explains the suspect. */
     boolean explain(Suspect suspect) {
-        Optional<Conviction> same = convictions.stream()
-                .filter(conviction -> conviction.explains(suspect))
-                .findFirst();
+        return explainBy(suspect, conviction -> conviction.explains(suspect));
+    }
+
+    private boolean explainBy(Suspect suspect, Predicate<Conviction> fits) {
+        Optional<Conviction> same = convictions.stream().filter(fits).findFirst();
         same.ifPresent(conviction -> noteMet(suspect, conviction.reporter()));
         return same.isPresent();
     }
@@ -99,11 +109,9 @@ public final class Convictions {
 
     /** Puts the suspect down to an established fault whose cause is among these inputs. Returns false if there is none. */
     boolean explainBy(Suspect suspect, List<Journal.Entry> inputs) {
-        Optional<Conviction> same = convictions.stream()
-                .filter(conviction -> inputs.stream().anyMatch(conviction.same().causes()))
-                .findFirst();
-        same.ifPresent(conviction -> noteMet(suspect, conviction.reporter()));
-        return same.isPresent();
+        return explainBy(
+                suspect,
+                conviction -> inputs.stream().anyMatch(conviction.same().causes()));
     }
 
     /** Whoever found the suspect has not passed, and neither has a check that set out to verify what it breaks. */

@@ -53,6 +53,7 @@ public final class Diagnosis {
         }
         shrinker.simplifyOpening(ownOpening(suspect));
         if (!isInControlToo) {
+            shrinker.dropArguments();
             shrinker.dropMembers();
         }
         Trial smallest = shrinker.smallest();
@@ -172,16 +173,18 @@ public final class Diagnosis {
         }
     }
 
-    /** No experiment was made. A lost reply is then pinned on no input, unless it is only advice. */
+    /** No experiment was made. A lost reply is then pinned on no input, unless it is only advice, or a call was alone with it. */
     void untried(Suspect suspect) {
         Symptom symptom = suspect.symptom();
         boolean isPlainlyItsOwn = !suspect.wasInCompany()
                 && (symptom.isChangedId()
                         || symptom == Symptom.ID_INVENTED
                         || symptom == Symptom.NOTIFICATION_ANSWERED);
-        Cause cause = !suspect.needsACause() || suspect.finding().advice() || isPlainlyItsOwn
-                ? Cause.ownInput(suspect, suspect)
-                : Cause.unknown(suspect, unpinned(suspect));
+        Cause cause = Cause.ofLoneCall(
+                        suspect, Script.alone(suspect, plain.opening()).origins())
+                .orElseGet(() -> !suspect.needsACause() || suspect.finding().advice() || isPlainlyItsOwn
+                        ? Cause.ownInput(suspect, suspect)
+                        : Cause.unknown(suspect, unpinned(suspect)));
         convictions.add(suspect, cause, Reproductions.ofOwnInput(suspect, plain, Reproduced.NOT_TRIED));
     }
 

@@ -61,7 +61,7 @@ final class Player {
     Trial play() {
         session.reserve(script.origins().stream().map(Journal.Entry::id));
         if (needsAPause()) {
-            session.waitUntil(() -> false, Waits.SETTLING);
+            session.idle(Waits.SETTLING);
         }
         List<Script.Step> steps = script.steps();
         for (int at = 0, next; at < steps.size() && session.isUsable() && !hasGoneWrong(); at = next) {
@@ -162,9 +162,9 @@ final class Player {
                     session.waitUntil(
                             () -> exchanges.values().stream().allMatch(Exchange::isAnswered), waits.timeout());
                 case NOTIFICATION_ANSWERED -> session.listenFor(waits.silence());
-                case EXIT -> session.waitUntil(() -> false, Waits.SETTLING.plus(waits.quiet()));
+                case EXIT -> session.idle(Waits.SETTLING.plus(waits.quiet()));
                 case STRAY_REPLY, SECOND_REPLY, ID_INVENTED -> session.listenFor(waits.quiet());
-                case GET_HELD, STREAM_HELD -> session.waitUntil(() -> false, waits.brief());
+                case GET_HELD, STREAM_HELD -> session.idle(waits.brief());
                 default -> {}
             }
         }

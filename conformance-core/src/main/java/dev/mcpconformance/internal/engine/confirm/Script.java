@@ -76,12 +76,13 @@ record Script(Opening opening, List<Step> steps, Pace pace) {
         return withHistory(suspect, LONGEST).at(Pace.IN_TURN);
     }
 
-    /** The earlier requests that got no reply are left out, since they show faults of their own. */
+    /** The earlier requests that got no reply are left out, since they show faults of their own, and so are those that may not be repeated. */
     private static Script withHistory(Suspect suspect, int most) {
         List<Journal.Entry> steps = upTo(suspect).stream()
                 .filter(entry -> entry == suspect.entry()
                         || (entry.role() == Journal.Role.STEP
                                 && entry.input().intent() != Intent.UNJUDGED
+                                && entry.input().isRepeatable()
                                 && (entry.wasAnswered() || !entry.isRequest())))
                 .toList();
         return of(

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcpconformance.internal.client.Opening;
+import dev.mcpconformance.internal.inputs.Case;
 import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.wire.Frame;
@@ -97,10 +98,33 @@ final class Shrinker {
                 .set("additions", opening.additions());
     }
 
+    /** Takes back the changes of a generated call one by one, and names those that are left. */
+    void dropArguments() {
+        Script script = smallest.script();
+        List<Script.Step> steps = script.steps();
+        Script.Step last = steps.isEmpty() ? null : steps.get(steps.size() - 1);
+        Case variation = last == null ? null : last.input().variation().orElse(null);
+        if (last == null || variation == null) {
+            return;
+        }
+        for (Case simpler : variation.simpler()) {
+            List<Script.Step> fewer = new ArrayList<>(steps);
+            fewer.set(
+                    steps.size() - 1,
+                    new Script.Step(last.origin(), last.input().varied(simpler)));
+            if (shows(script.with(fewer))) {
+                dropArguments();
+                return;
+            }
+        }
+        triggers = variation.places();
+    }
+
     /** Drops what a lone request has beyond its plain form. A tool's arguments are the same in both, so they stay. */
     void dropMembers() {
         Script script = smallest.script();
-        if (script.steps().size() != 1) {
+        if (script.steps().size() != 1
+                || script.steps().get(0).input().variation().isPresent()) {
             return;
         }
         Script.Step step = script.steps().get(0);

@@ -142,7 +142,15 @@ public record Suspect(
                 finding.key(),
                 wasInCompany(),
                 wasSentByItsOwner(),
-                symptom().isStop() ? entry : "");
+                symptom().isStop() ? entry : "",
+                lostCall());
+    }
+
+    /** The tool or the entry of the calls file whose own call was lost, if one's was. */
+    Optional<String> lostCall() {
+        return entry.input()
+                .subject()
+                .filter(any -> needsACause() && (symptom().isLoss() || symptom() == Symptom.LATE_REPLY));
     }
 
     private boolean wasSentByItsOwner() {
@@ -152,6 +160,12 @@ public record Suspect(
     /** A crash that odd input seems to excuse may have another cause, so it is traced as a failure is. */
     boolean isGrave() {
         return finding.verdict() == Verdict.FAIL || symptom().isStop();
+    }
+
+    /** Whether it rests on a call that may be made only once. */
+    boolean restsOnAOneOff() {
+        return Stream.concat(Stream.of(entry), shown().stream())
+                .anyMatch(sent -> !sent.input().isRepeatable());
     }
 
     /** Whether sending its own input again can show it. */
@@ -238,7 +252,9 @@ public record Suspect(
                 && kind == other.kind
                 && symptom() == other.symptom()
                 && finding.gravity() == other.finding.gravity()
-                && !wasInCompany();
+                && !wasInCompany()
+                && lostCall().isEmpty()
+                && other.lostCall().isEmpty();
     }
 
     /** Whether a finding of an experiment is this one again. */

@@ -1,18 +1,15 @@
 package dev.mcpconformance.internal.run.baseline;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.result.Reach;
 import dev.mcpconformance.internal.result.Reproduced;
 import dev.mcpconformance.internal.result.Result;
 import dev.mcpconformance.internal.run.secrets.Secrets;
 import dev.mcpconformance.internal.spec.Revision;
-import java.net.URLEncoder;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -69,31 +66,27 @@ record Baseline(List<String> header, List<Entry> entries, List<String> footer) {
      * @param remark the comment on its own line; may be empty
      */
     record Entry(Key key, boolean flaky, int line, List<String> comments, String remark) {
-        private static final Pattern TOOL = Pattern.compile("--tool (\\S+)");
+        private static final Pattern GRANT = Pattern.compile("--(tool|calls|explore) \\S+");
 
-        /** A failure without a subject may lie in the call of a named tool, so its remark says which there were. */
+        /** A failure may lie in a call that the user allowed, so its remark says which there were. One of a named tool has that as its subject. */
         static Entry of(Result failure) {
-            String tools = failure.reach().namedTools().stream()
+            String grants = failure.reach().grants().stream()
+                    .filter(grant -> failure.fault().key().item() == null || !grant.startsWith("--tool "))
                     .sorted()
-                    .map(tool -> " --tool " + word(tool))
-                    .collect(Collectors.joining());
-            boolean needsRemark = failure.fault().key().item() == null && !tools.isEmpty();
+                    .collect(Collectors.joining(" "));
             return new Entry(
                     Key.of(failure),
                     failure.fault().reproduced() == Reproduced.SOMETIMES,
                     0,
                     List.of(),
-                    needsRemark ? "# Found with" + tools : "");
-        }
-
-        private static String word(String tool) {
-            return URLEncoder.encode(tool, UTF_8);
+                    grants.isEmpty() ? "" : "# Found with " + grants);
         }
 
         boolean isWithin(Reach reach) {
-            Set<String> named = reach.namedTools().stream().map(Entry::word).collect(Collectors.toSet());
             return reach.covers(key.subject())
-                    && TOOL.matcher(remark).results().allMatch(tool -> named.contains(tool.group(1)));
+                    && GRANT.matcher(remark)
+                            .results()
+                            .allMatch(grant -> reach.grants().contains(grant.group()));
         }
     }
 
@@ -114,6 +107,12 @@ record Baseline(List<String> header, List<Entry> entries, List<String> footer) {
         List<Result> ofCheck = results.stream()
                 .filter(result -> entry.key().isOfTheSameCheck(Key.of(result)))
                 .toList();
+        Optional<Result> ofItsEntry = ofCheck.stream()
+                .filter(result -> result.isOfAnEntry() && entry.key().subject().equals(result.subject()))
+                .findFirst();
+        if (ofItsEntry.isPresent()) {
+            return ofItsEntry.get().verdict() == Verdict.PASS;
+        }
         return !ofCheck.isEmpty()
                 && ofCheck.stream()
                         .allMatch(result -> result.verdict() != Verdict.SKIP

@@ -1,12 +1,14 @@
 package dev.mcpconformance.internal.run.secrets;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcpconformance.internal.inputs.Consent;
 import dev.mcpconformance.internal.recording.Redaction;
 import dev.mcpconformance.internal.recording.SecretSigns;
 import dev.mcpconformance.internal.recording.Spellings;
-import dev.mcpconformance.internal.run.Settings;
 import dev.mcpconformance.internal.transport.CommandTarget;
 import dev.mcpconformance.internal.transport.Target;
 import dev.mcpconformance.internal.wire.Headers;
+import dev.mcpconformance.internal.wire.Json;
 import dev.mcpconformance.internal.wire.ShellWords;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,7 +27,8 @@ public final class Secrets {
     private final List<String> known;
     private final List<String> suspected;
     private final List<String> forms;
-    private final Set<String> cookies = ConcurrentHashMap.newKeySet();
+    /** Those that the server has given out. */
+    private final Set<String> issued = ConcurrentHashMap.newKeySet();
 
     private Secrets(SecretValues values) {
         this.known = inText(values.known());
@@ -48,11 +51,15 @@ public final class Secrets {
         return new Secrets(valuesOf(target));
     }
 
-    public static Secrets of(Target target, Settings settings) {
+    /** With those in the calls that the user wrote. */
+    public static Secrets of(Target target, Consent consent) {
         SecretValues values = valuesOf(target);
-        Stream.concat(settings.tools().named().stream(), settings.tools().slow().stream())
-                .flatMap(tool -> tool.arguments().stream())
+        Stream.concat(
+                        consent.policy().allNamed().flatMap(tool -> tool.arguments().stream()),
+                        consent.examples().stream().flatMap(example -> example.arguments().stream()))
                 .forEach(values::search);
+        Disclosure disclosure = new Disclosure(directoryOf(target), values);
+        consent.file().ifPresent(file -> file.variables().values().forEach(disclosure::expanded));
         return new Secrets(values);
     }
 
@@ -112,8 +119,15 @@ public final class Secrets {
 
     /** From now on, also masks the cookies that these headers set. */
     public void addCookies(Headers headers) {
-        if (cookies.size() < MOST_COOKIES) {
-            Redaction.cookies(headers).flatMap(Spellings::of).forEach(cookies::add);
+        if (issued.size() < MOST_COOKIES) {
+            Redaction.cookies(headers).flatMap(Spellings::of).forEach(issued::add);
+        }
+    }
+
+    /** From now on, also masks a value that an entry of the calls file has kept, if its name looks secret. */
+    public void addKept(String name, JsonNode value) {
+        if (SecretSigns.isSecretName(name)) {
+            issued.addAll(inText(Json.leaves(value).map(JsonNode::asText)));
         }
     }
 
@@ -121,7 +135,7 @@ public final class Secrets {
         return new Occurrences(text)
                 .of(known)
                 .of(suspected)
-                .of(cookies)
+                .of(issued)
                 .inTellingPlaces()
                 .masked();
     }

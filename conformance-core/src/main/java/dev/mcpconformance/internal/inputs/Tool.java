@@ -1,0 +1,55 @@
+package dev.mcpconformance.internal.inputs;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A tool, as the server lists it.
+ *
+ * @param hasTwin whether another tool has its name, so that a call could reach that one and no hint can be trusted
+ */
+public record Tool(JsonNode definition, boolean hasTwin) {
+
+    /** One for each name, in the order of the list. */
+    public static Map<String, Tool> byName(List<JsonNode> listed) {
+        Map<String, Tool> tools = new LinkedHashMap<>();
+        listed.stream()
+                .filter(definition -> definition.path("name").isTextual())
+                .map(definition -> new Tool(definition, false))
+                .forEach(tool -> tools.merge(tool.name(), tool, (first, twin) -> new Tool(first.definition, true)));
+        return tools;
+    }
+
+    public String name() {
+        return definition.path("name").asText();
+    }
+
+    public JsonNode inputSchema() {
+        return definition.path("inputSchema");
+    }
+
+    /** destructiveHint has no meaning for a read-only tool, and some SDKs set it on each. */
+    public boolean isReadOnly() {
+        return !hasTwin && hints("readOnlyHint", true);
+    }
+
+    public boolean declaresItselfSafe() {
+        return isReadOnly() && hints("openWorldHint", false);
+    }
+
+    public boolean runsOnlyAsATask() {
+        return definition.path("execution").path("taskSupport").asText().equals("required");
+    }
+
+    /** What the schema requires, and the same each time. */
+    public JsonNode derivedArguments() {
+        return Arguments.required(inputSchema(), "example", 0);
+    }
+
+    private boolean hints(String hint, boolean value) {
+        return definition.path("annotations").path(hint).equals(BooleanNode.valueOf(value));
+    }
+}

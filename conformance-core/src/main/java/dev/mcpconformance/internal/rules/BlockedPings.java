@@ -1,0 +1,119 @@
+package dev.mcpconformance.internal.rules;
+
+import dev.mcpconformance.internal.diagnosis.Exhibits;
+import dev.mcpconformance.internal.diagnosis.Faults;
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.ledger.Observer;
+import dev.mcpconformance.internal.result.Durations;
+import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.wire.Id;
+import dev.mcpconformance.internal.wire.Message;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+
+/** Finds a tool call that keeps the server from answering the least that a client can ask. */
+final class BlockedPings implements Observer {
+    private static final Duration SLOW_CALL = Duration.ofMillis(450);
+    private static final Duration NOTICEABLE = Duration.ofMillis(200);
+
+    /** Two replies that were written together may arrive in either order, over HTTP. */
+    private static final Duration TOGETHER = Duration.ofMillis(50);
+
+    private static final int MOST = 1000;
+
+    /** A ping that was sent while nothing but the call was open. */
+    private static final class Overlap {
+        final Exchange call;
+        final Exchange ping;
+        OptionalLong cancelled = OptionalLong.empty();
+
+        Overlap(Exchange call, Exchange ping) {
+            this.call = call;
+            this.ping = ping;
+        }
+    }
+
+    private final RuleContext context;
+    private final Map<Id, Exchange> open = new LinkedHashMap<>();
+    private final List<Overlap> overlaps = new ArrayList<>();
+
+    /** What any reply costs on this connection. */
+    private Duration quickest = Duration.ofDays(1);
+
+    BlockedPings(RuleContext context) {
+        this.context = context;
+    }
+
+    static boolean isPing(Exchange request) {
+        return request.method().equals("ping") || request.method().equals("server/discover");
+    }
+
+    @Override
+    public void sent(Exchange exchange) {
+        if (exchange.method().equals("notifications/cancelled")) {
+            Exchange call = open.remove(Id.from(exchange.params().path("requestId")));
+            overlaps.stream()
+                    .filter(overlap -> overlap.call == call)
+                    .forEach(overlap ->
+                            overlap.cancelled = OptionalLong.of(exchange.sent().nanos()));
+        } else if (exchange.kind() == Exchange.Kind.REQUEST
+                && !exchange.isOdd()
+                && !exchange.method().equals("subscriptions/listen")
+                && open.size() < MOST) {
+            if (isPing(exchange) && open.size() == 1 && overlaps.size() < MOST) {
+                open.values().stream()
+                        .filter(call -> call.method().equals("tools/call"))
+                        .forEach(call -> overlaps.add(new Overlap(call, exchange)));
+            }
+            open.put(exchange.id(), exchange);
+        }
+    }
+
+    @Override
+    public void paired(Exchange exchange, Message reply) {
+        if (open.remove(exchange.id(), exchange)) {
+            quickest = Durations.shorter(quickest, exchange.timeUntil(reply));
+        }
+    }
+
+    @Override
+    public void closed() {
+        overlaps.forEach(this::judge);
+    }
+
+    /** A call that is neither cancelled nor answered in time is a hang, which another rule reports. */
+    private void judge(Overlap overlap) {
+        Exchange call = overlap.call;
+        if (overlap.cancelled.isEmpty() && !call.isAnsweredInTime()) {
+            return;
+        }
+        long end = overlap.cancelled.orElseGet(
+                () -> call.reply().orElseThrow().frame().nanos());
+        Duration usual = quickest.multipliedBy(3);
+        Duration waited = Duration.ofNanos(end - overlap.ping.sent().nanos());
+        if (waited.minus(usual).compareTo(NOTICEABLE) < 0
+                || Duration.ofNanos(end - call.sent().nanos()).minus(usual).compareTo(SLOW_CALL) < 0) {
+            if (overlap.ping.isAnswered()
+                    && overlap.ping.latency().plus(TOGETHER).compareTo(waited) < 0) {
+                context.judged();
+            }
+            return;
+        }
+
+        context.judged();
+        if (!overlap.ping.isCutOff()
+                && (!overlap.ping.isAnswered()
+                        || overlap.ping.latency().plus(TOGETHER).compareTo(waited) >= 0)) {
+            context.report(Finding.warn(
+                            "While " + Faults.nameOf(call) + " ran, the server did not answer " + overlap.ping.method()
+                                    + ". A client takes it for dead, and cannot cancel the call. Keep reading while a tool runs: move blocking work to a thread or a worker, and give a child process no stdin.",
+                            Exhibits.of(call, overlap.ping))
+                    .about(call.params().path("name").asText())
+                    .asInferred());
+        }
+    }
+}

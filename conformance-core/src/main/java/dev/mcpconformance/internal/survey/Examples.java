@@ -1,0 +1,265 @@
+package dev.mcpconformance.internal.survey;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcpconformance.internal.calls.CallsFile;
+import dev.mcpconformance.internal.calls.Example;
+import dev.mcpconformance.internal.calls.References;
+import dev.mcpconformance.internal.client.Client;
+import dev.mcpconformance.internal.client.Halt;
+import dev.mcpconformance.internal.client.Input;
+import dev.mcpconformance.internal.client.Session;
+import dev.mcpconformance.internal.diagnosis.ToolErrors;
+import dev.mcpconformance.internal.inputs.Consent;
+import dev.mcpconformance.internal.inputs.ListKind;
+import dev.mcpconformance.internal.inputs.Question;
+import dev.mcpconformance.internal.inputs.Tool;
+import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.result.Skip;
+import dev.mcpconformance.internal.wire.Json;
+import dev.mcpconformance.internal.wire.Label;
+import dev.mcpconformance.internal.wire.Message;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the calls of the calls file, in order. One of these serves a whole revision, so that no call is made twice. */
+public final class Examples {
+    /** What became of one entry. */
+    public sealed interface Turn {
+        Example example();
+    }
+
+    /**
+     * The call was made.
+     *
+     * @param expected the entry's expectations, with their references filled in
+     * @param isAfterARestart whether the server has lost its connection since the first entry, and perhaps its state
+     */
+    public record Made(
+            Example example,
+            Question question,
+            Exchange call,
+            Map<JsonPointer, JsonNode> expected,
+            boolean isAfterARestart)
+            implements Turn {}
+
+    /** The call was not made, or said nothing of the tool. */
+    public record LeftOut(Example example, Skip skip) implements Turn {}
+
+    /** This revision does not list the tool. */
+    public record Unlisted(Example example) implements Turn {}
+
+    private final Client client;
+    private final Consent consent;
+    private final boolean isSelected;
+    private final List<Turn> turns = new ArrayList<>();
+    private final Map<String, JsonNode> values = new HashMap<>();
+    private final Map<String, JsonNode> everKept = new HashMap<>();
+
+    /** For each name that has no value, why the entries that need it are left out. */
+    private final Map<String, Skip> lacking = new HashMap<>();
+
+    private Map<String, Tool> tools = Map.of();
+    private @Nullable Session session;
+    private boolean hasRestarted;
+    private boolean hasMadeACallOnce;
+    private boolean started;
+
+    /** No call is made unless their check {@code isSelected}. */
+    public Examples(Client client, Consent consent, boolean isSelected) {
+        this.client = client;
+        this.consent = consent;
+        this.isSelected = isSelected;
+        consent.file().map(CallsFile::initialValues).ifPresent(values::putAll);
+    }
+
+    /** Makes the calls, if that has not been done. */
+    List<Turn> run(Survey survey) {
+        if (isSelected && !started && !consent.examples().isEmpty()) {
+            started = true;
+            tools = survey.listedTools();
+            for (Example example : consent.examples()) {
+                Turn turn = take(example, survey);
+                turns.add(turn);
+                keep(turn);
+            }
+        }
+        return List.copyOf(turns);
+    }
+
+    /** The values that entries kept, by name. */
+    public Map<String, JsonNode> kept() {
+        return Map.copyOf(everKept);
+    }
+
+    /** The calls of tools that may be repeated: those that succeeded or, if the file was not run, those that need no earlier one. */
+    List<Question> repeatable(Survey survey) {
+        if (isSelected) {
+            return made(survey).stream()
+                    .filter(made ->
+                            isRepeatableCall(made.example()) && made.call().isSuccess())
+                    .map(made -> made.question().repeatable())
+                    .toList();
+        }
+        tools = survey.listedTools();
+        return consent.examples().stream()
+                .filter(example -> isRepeatableCall(example)
+                        && example.outcome() != Example.Outcome.ERROR
+                        && tools.containsKey(example.target())
+                        && values.keySet().containsAll(example.references()))
+                .map(example -> question(example, survey))
+                .toList();
+    }
+
+    private static boolean isRepeatableCall(Example example) {
+        return example.kind() == Example.Kind.TOOL
+                && example.use() != Example.Use.ONCE
+                && example.skip().isEmpty();
+    }
+
+    List<Made> made(Survey survey) {
+        return run(survey).stream()
+                .filter(Made.class::isInstance)
+                .map(Made.class::cast)
+                .toList();
+    }
+
+    private Turn take(Example example, Survey survey) {
+        if (example.skip().isPresent()) {
+            return new LeftOut(
+                    example, new Skip(Skip.Reason.NOT_ALLOWED, example.skip().get()));
+        }
+        try {
+            connect(survey);
+            if (example.kind() == Example.Kind.TOOL && !isListed(example.target(), survey)) {
+                return new Unlisted(example);
+            }
+            return obstacleTo(example)
+                    .<Turn>map(skip -> new LeftOut(example, skip))
+                    .orElseGet(() -> make(example, survey));
+        } catch (Halt halt) {
+            halt.obstacle().ifPresent(client.obstacles()::add);
+            return new LeftOut(example, halt.skip());
+        }
+    }
+
+    /** What an earlier server gave out, such as an id, may mean something else to the next. */
+    private void connect(Survey survey) {
+        Session working = survey.sessionThatListedTools();
+        if (session != null && working != session) {
+            hasRestarted = true;
+            for (String name : everKept.keySet()) {
+                values.remove(name);
+                lacking.put(
+                        name,
+                        new Skip(
+                                Skip.Reason.SAME_FAULT,
+                                "It needs ${" + name
+                                        + "}, which was kept before an earlier entry ended the connection."));
+            }
+        }
+        session = working;
+    }
+
+    /** An earlier entry may have added the tool. */
+    private boolean isListed(String tool, Survey survey) {
+        survey.refusalOfTools().ifPresent(halt -> {
+            throw halt;
+        });
+        if (!tools.containsKey(tool) && survey.declares("tools")) {
+            tools = Tool.byName(survey.listAgain(ListKind.TOOLS).items());
+        }
+        return tools.containsKey(tool);
+    }
+
+    private Optional<Skip> obstacleTo(Example example) {
+        if (example.kind() == Example.Kind.TOOL
+                && requireNonNull(tools.get(example.target())).runsOnlyAsATask()) {
+            return Optional.of(Skip.notApplicable("The tool runs only as a task, and the kit starts none."));
+        }
+        return example.references().stream()
+                .filter(name -> !values.containsKey(name))
+                .findFirst()
+                .map(name -> requireNonNull(lacking.get(name)));
+    }
+
+    private Turn make(Example example, Survey survey) {
+        // A call that rests on one which cannot be repeated would not show the same on a fresh connection.
+        hasMadeACallOnce |= example.use() == Example.Use.ONCE;
+        Question question = question(example, survey);
+        Exchange call = client.ask(Input.of(hasMadeACallOnce ? question.onlyOnce() : question)
+                .written(example.name())
+                .by(Label.WRITTEN));
+
+        boolean mustSucceed = example.outcome() == Example.Outcome.SUCCESS;
+        if (call.wasTurnedAway()
+                || call.wasStoppedByGateway()
+                || (mustSucceed && call.reply().filter(ToolErrors::isLimit).isPresent())) {
+            throw Halt.blocked(
+                    "A rate limit or a gateway turned away the call " + Json.quote(example.name())
+                            + ", and the kit does not send it again. Lift the limit for the run.",
+                    call);
+        }
+        if (call.reply()
+                .filter(reply -> reply.asksForInput() || (mustSucceed && ToolErrors.needsMoreOfItsClient(reply)))
+                .isPresent()) {
+            return new LeftOut(
+                    example,
+                    Skip.notApplicable(
+                            "It needs a capability that the kit does not have: it " + ToolErrors.outcome(call) + "."));
+        }
+        Map<JsonPointer, JsonNode> expected = new LinkedHashMap<>();
+        example.expect().forEach((place, value) -> expected.put(place, References.fill(value, this::valueOf)));
+        return new Made(example, question, call, expected, hasRestarted);
+    }
+
+    private JsonNode valueOf(String name) {
+        return requireNonNull(values.get(name));
+    }
+
+    private Question question(Example example, Survey survey) {
+        Function<String, JsonNode> known = this::valueOf;
+        String target = example.target();
+        return switch (example.kind()) {
+            case TOOL ->
+                Question.toolCall(
+                        target,
+                        example.arguments()
+                                .map(arguments -> References.fill(arguments, known))
+                                .orElseGet(requireNonNull(tools.get(target))::derivedArguments),
+                        "");
+            case RESOURCE -> Offers.read(References.fill(target, known));
+            case PROMPT ->
+                example.arguments()
+                        .map(arguments -> Offers.get(target, References.fillAsText(arguments, known)))
+                        .orElseGet(() -> survey.offers().get(target));
+        };
+    }
+
+    private void keep(Turn turn) {
+        turn.example().keep().forEach((name, place) -> {
+            Optional<JsonNode> value = turn instanceof Made made
+                    ? made.call().reply().map(Message::answer).map(answer -> answer.at(place))
+                    : Optional.empty();
+            values.remove(name);
+            value.filter(found -> !found.isMissingNode()).ifPresent(found -> {
+                values.put(name, found);
+                everKept.put(name, found);
+            });
+            lacking.put(
+                    name,
+                    new Skip(
+                            turn instanceof LeftOut out ? out.skip().reason() : Skip.Reason.SAME_FAULT,
+                            "It needs ${" + name + "}, which the entry "
+                                    + Json.quote(turn.example().name()) + " did not give."));
+        });
+    }
+}
