@@ -68,7 +68,7 @@ record Proof(
 
     /** Leaves out the thousands of requests that try ids and load, for a fault that has nothing to do with them. */
     Proof withoutLoad() {
-        return check.matches("(id|notification)\\..*|.*huge-request")
+        return check.matches("(id|notification|concurrency)\\..*|.*huge-request")
                 ? this
                 : with(whole -> options.apply(whole)
                         .skip("id.*", "concurrency.*", "notification.*", "stdio.huge-request", "http.huge-request"));

@@ -160,10 +160,15 @@ public final class Client {
             last = insist(input, await(input, start(input)));
             reusesIds = !isAsUsual(input, last);
         }
-        if (input.isPlain()) {
+        if (input.isPlain() && !wasAbandoned(last)) {
             samples.learn(input.question().orElseThrow(), last);
         }
         return last;
+    }
+
+    /** Whether the session ended over this call, so that a reply which came as it did says nothing of how the server answers. */
+    public boolean wasAbandoned(Exchange call) {
+        return call.isCancelled() && !current().isUsable();
     }
 
     /** A session may use an id only once. Using it again after its reply saves starts, and most servers do not mind. */

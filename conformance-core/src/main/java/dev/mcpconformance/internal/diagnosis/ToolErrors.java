@@ -65,11 +65,10 @@ public final class ToolErrors {
         if (call.isCancelled() && call.waited().isEmpty()) {
             return call.hadProgress() ? "was cancelled while it reported progress" : "was cancelled after a second";
         }
-        return call.reply()
-                .map(reply -> reply.asksForInput()
+        return call.reply().filter(reply -> call.isAnsweredInTime()).map(reply -> reply.asksForInput()
                         ? "asked for input, which the kit does not give"
                         : "answered " + quote(reply))
-                .orElse("got no reply");
+                .orElse("got no reply in time");
     }
 
     /** The error in the server's own words, on one line and in quotes. */

@@ -22,6 +22,11 @@ public record Key(
         return Optional.ofNullable(item).or(() -> Optional.of(place).filter(name -> !name.isEmpty()));
     }
 
+    /** Whether it is the other, as one tool shows it. Its detail is then the other's place. */
+    public boolean narrows(Key other) {
+        return symptom == Symptom.OTHER && other.symptom == symptom && !detail.isEmpty() && detail.equals(other.place);
+    }
+
     /** Whether a report that shows one finding need not show the other. */
     public boolean isShownWith(Key other) {
         return symptom.isShownOnce() && symptom == other.symptom && detail.equals(other.detail);

@@ -85,6 +85,16 @@ final class BlockedPings implements Observer {
         overlaps.forEach(this::judge);
     }
 
+    private static String causeOf(Overlap overlap) {
+        String call = Faults.nameOf(overlap.call);
+        if (overlap.call.isAnswered() && !overlap.ping.isAnswered()) {
+            return "After " + call + ", the server's input was lost: the call ended, and the " + overlap.ping.method()
+                    + " that was sent meanwhile got no reply. A child process that inherits stdin does that. Give it an input of its own.";
+        }
+        return "While " + call + " ran, the server did not answer " + overlap.ping.method()
+                + ". A client takes it for dead, and cannot cancel the call. Keep reading while a tool runs, and move blocking work to a thread or a worker.";
+    }
+
     /** A call that is neither cancelled nor answered in time is a hang, which another rule reports. */
     private void judge(Overlap overlap) {
         Exchange call = overlap.call;
@@ -108,9 +118,7 @@ final class BlockedPings implements Observer {
         if (!overlap.ping.isCutOff()
                 && (!overlap.ping.isAnswered()
                         || overlap.ping.latency().plus(TOGETHER).compareTo(waited) >= 0)) {
-            context.report(Finding.warn(
-                            "While " + Faults.nameOf(call) + " ran, the server did not answer " + overlap.ping.method()
-                                    + ". A client takes it for dead, and cannot cancel the call. Keep reading while a tool runs: move blocking work to a thread or a worker, and give a child process no stdin.",
+            context.report(Finding.warn(causeOf(overlap),
                             Exhibits.of(call, overlap.ping))
                     .about(call.params().path("name").asText())
                     .asInferred());

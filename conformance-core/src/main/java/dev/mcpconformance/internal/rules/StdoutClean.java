@@ -1,4 +1,5 @@
 package dev.mcpconformance.internal.rules;
+import dev.mcpconformance.internal.result.Symptom;
 
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
@@ -100,7 +101,8 @@ final class StdoutClean implements Observer {
 
     private void note(Noise noise, Frame frame) {
         List<Exchange> calls = context.negotiated().openCalls();
-        if (calls.isEmpty() || outsideOfTools.contains(noise) || byTool.size() >= MOST_TOOLS) {
+        boolean isOfNoTool = calls.stream().allMatch(call -> context.answers().tools().lacks(call.params().path("name").asText()));
+ if (isOfNoTool || outsideOfTools.contains(noise) || byTool.size() >= MOST_TOOLS) {
             outsideOfTools.add(noise);
             report(frame, noise.place, noise.cause);
         } else if (calls.size() > 1) {
@@ -124,7 +126,7 @@ final class StdoutClean implements Observer {
                                         : Json.quote(print.frame().excerpt()))
                                 + " was written to stdout. Clients parse every line there. Have the handler, and what it calls, print to stderr.",
                         List.of(Exhibits.sent(print.call().sent()), Exhibits.received(print.frame())))
-                .at(tool)));
+                .showing(Symptom.OTHER, print.noise().place).at(tool)));
         if (byTool.isEmpty()) {
             amongCalls.forEach((noise, frame) -> report(frame, noise.place, noise.cause));
         }

@@ -33,7 +33,7 @@ public final class ToolCalls implements Observer {
     public void settled(Exchange exchange) {
         String tool = exchange.params().path("name").asText();
         if (exchange.method().equals("tools/call") && (counts.size() < MOST_TOOLS || counts.containsKey(tool))) {
-            boolean succeeded = exchange.isSuccess() && exchange.isAnsweredInTime();
+            boolean succeeded = exchange.isSuccess() && exchange.isAnsweredInTime() && !exchange.isCancelled();
             counts.merge(
                     tool, succeeded ? new Count(1, 1, "") : new Count(1, 0, ToolErrors.outcome(exchange)), Count::plus);
         }

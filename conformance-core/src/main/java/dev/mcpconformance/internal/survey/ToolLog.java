@@ -23,7 +23,7 @@ final class ToolLog {
     void note(Exchange call) {
         String tool = call.params().path("name").asText();
         called.add(tool);
-        anyServed |= call.isSuccess();
+        anyServed |= call.isSuccess() && !call.isCancelled();
         anyEnded |= !call.isCancelled() && (call.isAnswered() || call.isCutOff());
         if (!call.isAnsweredInTime() && !call.isCancelled()) {
             stuck.add(tool);

@@ -43,7 +43,7 @@ import java.util.stream.Stream;
 public final class MultiClientChecks {
     private static final int CLIENTS = 3;
     private static final int ROUNDS = 16;
-    private static final int SLOW_ROUNDS = 2;
+    private static final int MOST_SLOW_CALLS = 4;
 
     private static final String KEY_BY_CLIENT =
             "Ids are unique only within one client. Give each session its own transport, and in a proxy key requests by client and id.";
@@ -94,9 +94,19 @@ public final class MultiClientChecks {
     }
 
     private static Optional<Sample> slowCall(Probe server) {
+        return slowCalls(server).stream().findFirst();
+    }
+
+    /** The quickest of the slow calls, and others that take under a second. On a busy machine, one may have been slow by chance. */
+    private static List<Sample> slowCalls(Probe server) {
+        Set<String> tools = new HashSet<>();
         return server.survey().tools().succeeded().stream()
                 .filter(sample -> sample.isSlow() && !sample.isLarge())
-                .min(Comparator.comparing(Sample::latency));
+                .sorted(Comparator.comparing(Sample::latency))
+                .filter(sample -> (tools.isEmpty() || sample.latency().compareTo(server.waits().brief()) < 0)
+                        && tools.add(sample.question().name()))
+                .limit(MOST_SLOW_CALLS)
+                .toList();
     }
 
     private static void requireRoom(Probe server, int requests) {
@@ -142,8 +152,8 @@ public final class MultiClientChecks {
     private static void sameIds(Probe server) {
         requireRoom(server, 2);
         List<Sample> cheap = cheapQuestions(server);
-        Optional<Sample> slow = slowCall(server);
-        List<Probe> clients = Stream.generate(server::anotherClient)
+        List<Sample> slow = slowCalls(server);
+ List<Probe> clients = Stream.generate(server::anotherClient)
                 .limit(Math.min(CLIENTS, server.survey().limits().maxInFlight()))
                 .toList();
         // Each client draws its ids in step with the others, so that they are the same.
@@ -152,8 +162,8 @@ public final class MultiClientChecks {
         for (int round = 0; round < ROUNDS; round++) {
             for (int at = 0; at < clients.size(); at++) {
                 Probe client = clients.get(at);
-                boolean goesFirst = at == round && round < SLOW_ROUNDS && slow.isPresent();
-                Question question = (goesFirst ? slow.get() : cheap.get((round + at) % cheap.size())).question();
+                boolean goesFirst = at == 0 && round < 2 * slow.size();
+                Question question = (goesFirst ? slow.get(round / 2) : cheap.get((round + at) % cheap.size())).question();
                 Exchange request = send(client, Input.of(question).having(SHARED_ID));
                 sent.computeIfAbsent(client, first -> new ArrayList<>()).add(request);
                 questions.put(request, question);

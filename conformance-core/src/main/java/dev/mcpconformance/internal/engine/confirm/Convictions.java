@@ -25,7 +25,8 @@ public final class Convictions {
     private record Conviction(Suspect proved, CheckInfo reporter, int gravity, SameFault same) {
         /** How grave a stop is shows only once its cause is known. */
         boolean explains(Suspect other) {
-            boolean wentDownWithIt = proved.symptom() == Symptom.EXIT
+            boolean isANarrowerView = other.source().equals(proved.source()) && other.finding().key().narrows(proved.finding().key());
+ boolean wentDownWithIt = proved.symptom() == Symptom.EXIT
                     && other.symptom() == Symptom.NO_RESPONSE
                     && other.session() == proved.session();
             if (other.entry().input().isWritten()
@@ -35,7 +36,7 @@ public final class Convictions {
                 return false;
             }
             return (other.finding().gravity() <= gravity || other.symptom().isStop())
-                    && (wentDownWithIt || same.explains().test(other));
+                    && (wentDownWithIt || isANarrowerView || same.explains().test(other));
         }
     }
 
