@@ -39,6 +39,7 @@ class ProofTest {
                         ReplyProofs.ALL,
                         FrameProofs.ALL,
                         light,
+                        HostProofs.ALL,
                         HttpProofs.ALL,
                         OutageProofs.ALL,
                         CauseProofs.ALL)

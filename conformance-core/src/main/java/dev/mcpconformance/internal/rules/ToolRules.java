@@ -116,7 +116,7 @@ final class ToolRules {
         }
     }
 
-    private static Rule onTools(Rule.Builder rule, BiConsumer<Listed, RuleContext> judge) {
+    static Rule onTools(Rule.Builder rule, BiConsumer<Listed, RuleContext> judge) {
         return rule.fedBy("tools.list")
                 .whenUnseen("The server listed no tool.")
                 .onAnswers(

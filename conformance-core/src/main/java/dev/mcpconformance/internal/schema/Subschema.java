@@ -2,6 +2,7 @@ package dev.mcpconformance.internal.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcpconformance.internal.wire.Excerpts;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -35,6 +36,19 @@ public record Subschema(String pointer, JsonNode schema, boolean isProperty) {
     /** Visits the root and all below it, and no data such as a default that only looks like a schema. */
     public static void walk(JsonNode root, Consumer<Subschema> visitor) {
         new Subschema("", root, false).walk(visitor, 0);
+    }
+
+    /** The keywords on the way to it from the root, without the names and indexes between them. */
+    public Set<String> keywordsAbove() {
+        Set<String> keywords = new HashSet<>();
+        boolean isName = false;
+        for (String step : pointer.split("/", -1)) {
+            if (!isName && (BY_NAME.contains(step) || IN_PLACE.contains(step))) {
+                keywords.add(step);
+            }
+            isName = !isName && BY_NAME.contains(step);
+        }
+        return keywords;
     }
 
     private void walk(Consumer<Subschema> visitor, int depth) {
