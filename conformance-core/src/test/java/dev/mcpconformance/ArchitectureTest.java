@@ -45,7 +45,7 @@ class ArchitectureTest {
                     "calls recording spec result wire transport ledger diagnosis rules inputs client checks report"),
             entry(
                     "engine",
-                    "recording spec result wire transport ledger diagnosis rules inputs client survey checks report run"),
+                    "calls recording spec result wire transport ledger diagnosis rules inputs client survey checks report run"),
             entry("api", "run"));
 
     @Test

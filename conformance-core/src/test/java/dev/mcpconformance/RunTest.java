@@ -79,8 +79,9 @@ class RunTest {
     void summarySaysWhatWentUntestedWithoutATool() {
         assertThat(run(ONE_REVISION.only("concurrency.tool-calls"), "--variant", "no-safe-tools")
                         .toString())
-                .contains("went untested", "only tools that declare readOnlyHint")
-                .doesNotContain("--tool", "echo", "erase");
+                .contains("It does not declare readOnlyHint", "5 tools had no call that succeeded. --write-calls")
+                .endsWith("Passed: 1 check, 0 of 5 tools called.\n")
+                .doesNotContain("--tool", "--explore");
     }
 
     @Test

@@ -48,7 +48,9 @@ class GitHubActionIT {
                 .expect(1);
 
         assertThat(run.output().lines()).anyMatch(line -> line.startsWith("::error title=id.string-of-digits"));
-        assertThat(folder.resolve("summary")).content(UTF_8).contains("Failed: 1 failed", "came back as the number 42");
+        assertThat(folder.resolve("summary"))
+                .content(UTF_8)
+                .contains("Results: 1 failed", "came back as the number 42");
         assertThat(TestReport.read(folder.resolve("my report.xml")).failed()).hasSize(1);
         assertThat(folder.resolve("seen")).hasContent("/the/jobs/own/java");
     }

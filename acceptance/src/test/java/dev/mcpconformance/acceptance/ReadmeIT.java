@@ -55,7 +55,8 @@ class ReadmeIT {
         String demo =
                 Page.read("README.md").blocks("sh").get(0).lines().findFirst().orElseThrow();
 
-        assertThat(kit.shell(kit.clonedKit()).run(demo).expect(0).output()).contains("Passed: 0 failed");
+        assertThat(kit.shell(kit.clonedKit()).run(demo).expect(0).output())
+                .containsPattern("Passed: \\d+ checks, 4 of 5 tools called.\n$");
     }
 
     /** {@link UsersBuildsIT} builds those projects. A class there may go on where the example ends. */

@@ -22,11 +22,15 @@ import java.util.stream.Stream;
 final class Citations {
     /** The words of each ruling that a fault of the reference server can meet. */
     private static final Pattern RULED = Pattern.compile(
-            "serves the same one with another id|while its input was still open|[Aa]fter .*, the server closed its output");
+            "serves the same one with another id|while its input was still open|[Aa]fter .*, the server closed its output|was expected at");
 
     /** These fail only by a ruling, or for a MUST that the finding names and the check does not verify. */
-    private static final Set<String> WITH_OTHER_GROUNDS =
-            Set.of("lifecycle.keeps-running", "tools.unknown", "prompts.unknown-name", "message.unique-members");
+    private static final Set<String> WITH_OTHER_GROUNDS = Set.of(
+            "lifecycle.keeps-running",
+            "tools.unknown",
+            "prompts.unknown-name",
+            "message.unique-members",
+            "tools.example");
 
     /** Their MUST came with a later revision, and they are written to warn before it. */
     private static final Set<String> WARN_IN_OLDER_REVISIONS = Set.of(

@@ -29,7 +29,10 @@ class ConsentTest {
 
     private static void addTools(Connection server) {
         Stream.concat(ONCE.stream(), Stream.of("repeated", "explored", "skipped", "unmentioned"))
-                .map(name -> Tool.of(name, "Changes something.", run -> name.equals("errs") ? Tool.failure("No") : Tool.text("Done")))
+                .map(name -> Tool.of(
+                        name,
+                        "Changes something.",
+                        run -> name.equals("errs") ? Tool.failure("No") : Tool.text("Done")))
                 .forEach(tool -> server.tools().addLast(tool.optional("text", Tool.ofType("string"))));
         server.incoming().drop(calling("hangs"));
     }
@@ -64,14 +67,16 @@ class ConsentTest {
                 http -> http.exchanges()
                         .when(
                                 exchange -> exchange.call().callsTool("drops"),
-                                (exchange, next) -> next.accept(exchange.via(piece -> exchange.send(Response.HANG_UP)))));
+                                (exchange, next) ->
+                                        next.accept(exchange.via(piece -> exchange.send(Response.HANG_UP)))));
 
         assertEachLevel(server, run);
     }
 
     private static void assertEachLevel(Workshop server, RunResults run) {
         String mine = "{'text':'mine'}";
-        assertThat(ONCE).allSatisfy(tool -> assertThat(server.callsOf(tool)).as(tool).containsExactly(mine, mine));
+        assertThat(ONCE)
+                .allSatisfy(tool -> assertThat(server.callsOf(tool)).as(tool).containsExactly(mine, mine));
         assertThat(server.callsOf("repeated")).hasSizeGreaterThan(20).containsOnly(mine);
         assertThat(server.callsOf("explored")).contains(mine, "{}", "{'text':''}", "{'text':7}");
         assertThat(server.callsOf("add")).contains("{'a':1,'b':0}");
@@ -83,8 +88,12 @@ class ConsentTest {
                 .filteredOn(result -> result.verdict() == Verdict.FAIL || result.verdict() == Verdict.ERROR)
                 .map(result -> result.check() + " " + result.subject().orElse(""))
                 .containsExactly(
-                        "tools.example errs", "tools.example hangs", "tools.example drops",
-                        "tools.example errs", "tools.example hangs", "tools.example drops");
+                        "tools.example errs",
+                        "tools.example hangs",
+                        "tools.example drops",
+                        "tools.example errs",
+                        "tools.example hangs",
+                        "tools.example drops");
     }
 
     @Test
@@ -97,12 +106,17 @@ class ConsentTest {
 
         assertThat(server.callsOf("works")).containsOnlyOnce("{'text':'mine'}").contains("{'text':''}");
         assertThat(server.callsOf("works-again")).contains("{'text':''}");
-        assertThat(List.of("skipped", "errs")).allMatch(tool -> server.callsOf(tool).isEmpty());
+        assertThat(List.of("skipped", "errs"))
+                .allMatch(tool -> server.callsOf(tool).isEmpty());
     }
 
     @Test
     void namedToolGetsNoOtherArguments() {
-        server.run(Reference.OPTIONS.revisions("2025-11-25").only("tools.*").noAutoTools().tool("works"));
+        server.run(Reference.OPTIONS
+                .revisions("2025-11-25")
+                .only("tools.*")
+                .noAutoTools()
+                .tool("works"));
 
         assertThat(server.callsOf("works")).containsOnly("{}");
         assertThat(server.callsOf("echo")).isEmpty();

@@ -173,7 +173,7 @@ class EarnedPassTest {
         RunResults run = Reference.run(
                 Reference.OPTIONS.revisions("2026-07-28").only("tools.call"), "--fault", "input-undeclared");
 
-        assertThat(run.toString()).contains("3 of 5 tools were called with success. \"add\" asked for input");
+        assertThat(run.toString()).containsPattern("add +\\d+ +0 +It asked for input");
     }
 
     @Test
@@ -181,32 +181,24 @@ class EarnedPassTest {
         RunResults run = Reference.run(OPTIONS.only("tools.call", "tools.list"), "--variant", "failing-tools");
 
         assertThat(Reference.problems(run)).isEmpty();
-        assertThat(run.toString()).contains("\"echo\" answered \"The backend is unavailable\"");
+        assertThat(run.toString()).containsPattern("echo +\\d+ +0 +It answered \"The backend is unavailable\"");
     }
 
     @Test
-    void onlyAReadOnlyToolIsSuggested() {
-        RunResults run = Reference.run(
-                OPTIONS.only("tools.call", "tools.list").noAutoTools(), "--variant", "default-destructive-hint");
-
-        assertThat(run.toString()).contains("--tool 'echo={\"text\":").doesNotContain("forecast");
-    }
-
-    @Test
-    void toolThatHungIsNotSuggested() {
+    void tableSaysThatAnUnaskedCallWasCancelled() {
         RunResults run = Reference.run(
                 OPTIONS.only("tools.call", "tools.list").timeout(Duration.ofSeconds(1)),
                 "--fault",
                 "tools-always-hang");
 
-        assertThat(run.toString()).contains("\"echo\" was cancelled").doesNotContain("--tool 'echo");
+        assertThat(run.toString()).containsPattern("echo +\\d+ +0 +It was cancelled after a second");
     }
 
     @Test
     void destructiveHintOfAReadOnlyToolIsIgnored() {
         RunResults run = Reference.run(OPTIONS.only("tools.call"), "--variant", "default-destructive-hint");
 
-        assertThat(run.toString()).contains("5 of 6 tools were called");
+        assertThat(run.toString()).contains("5 of 6 tools called");
     }
 
     @Test

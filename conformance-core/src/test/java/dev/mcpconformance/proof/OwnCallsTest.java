@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.mcpconformance.CheckResult;
-import dev.mcpconformance.Conformance;
 import dev.mcpconformance.ConformanceOptions;
 import dev.mcpconformance.RunResults;
 import dev.mcpconformance.Verdict;
@@ -39,7 +38,12 @@ class OwnCallsTest {
             return Tool.text("{\"id\":7}").with("structuredContent", json("{'id':7}"));
         }));
         server.tools()
-                .addLast(Tool.of("get", "Reads an issue.", run -> issues.contains(run.argument("id")) ? Tool.text("Leak") : Tool.failure("No such issue"))
+                .addLast(Tool.of(
+                                "get",
+                                "Reads an issue.",
+                                run -> issues.contains(run.argument("id"))
+                                        ? Tool.text("Leak")
+                                        : Tool.failure("No such issue"))
                         .required("id", Tool.ofType("integer")));
         server.crashOn(calling("erase"), "disk full");
     });
@@ -55,8 +59,14 @@ class OwnCallsTest {
 
         assertThat(entries(run))
                 .containsExactly(
-                        "pass add", "pass a text", "pass no text", "pass count", "pass sleep", "skip erase",
-                        "pass reference://notes/${title}", "pass greet");
+                        "pass add",
+                        "pass a text",
+                        "pass no text",
+                        "pass count",
+                        "pass sleep",
+                        "skip erase",
+                        "pass reference://notes/${title}",
+                        "pass greet");
     }
 
     @Test
@@ -75,7 +85,11 @@ class OwnCallsTest {
     @Test
     void entriesGoOnAfterACrashButNotWithValuesFromBeforeIt() {
         RunResults run = tracker.run(EXAMPLES.calls(callsFile(
-                CREATE, "{'tool':'erase'}", "{'tool':'get','arguments':{'id':'${issue}'}}", "{'tool':'erase'}", "{'tool':'echo'}")));
+                CREATE,
+                "{'tool':'erase'}",
+                "{'tool':'get','arguments':{'id':'${issue}'}}",
+                "{'tool':'erase'}",
+                "{'tool':'echo'}")));
 
         assertThat(entries(run)).startsWith("pass create", "fail erase", "skip get", "fail erase #2", "pass echo");
         assertThat(tracker.callsOf("get")).isEmpty();
@@ -107,18 +121,24 @@ class OwnCallsTest {
     void toolFailsOnlyIfNoRevisionListsIt() {
         Workshop server = new Workshop(connection -> connection.results(
                 Edits.on("tools/list").and(call -> call.looksStateless()),
-                result -> result.update("tools", tools -> Json.array(tools.items().stream()
-                        .filter(tool -> !tool.get("name").text().equals("add"))
-                        .toList()))));
+                result -> result.update(
+                        "tools",
+                        tools -> Json.array(tools.items().stream()
+                                .filter(tool -> !tool.get("name").text().equals("add"))
+                                .toList()))));
 
-        RunResults run = server.run(BOTH_ERAS.tool("add").explore("ad?").calls(callsFile("{'tool':'add'}", "{'tool':'typo'}")));
+        RunResults run =
+                server.run(BOTH_ERAS.tool("add").explore("ad?").calls(callsFile("{'tool':'add'}", "{'tool':'typo'}")));
 
-        assertThat(entries(run)).filteredOn(entry -> !entry.startsWith("warn")).containsExactly("pass add", "fail typo", "skip add", "fail typo");
+        assertThat(entries(run))
+                .filteredOn(entry -> !entry.startsWith("warn"))
+                .containsExactly("pass add", "fail typo", "skip add", "fail typo");
     }
 
     @Test
     void refusalForAMissingCapabilityIsNoFault() {
-        Workshop server = new Workshop(Edits.refuse(calling("erase"), -32603, "Client does not support form elicitation."));
+        Workshop server =
+                new Workshop(Edits.refuse(calling("erase"), -32603, "Client does not support form elicitation."));
 
         RunResults run = server.run(EXAMPLES.only("tools.*").tool("erase").calls(callsFile("{'tool':'erase'}")));
 
@@ -138,8 +158,14 @@ class OwnCallsTest {
     void crashOfOneToolDoesNotEndTheTurnOfTheOthers() {
         List<String> tools = List.of("a", "b", "c", "d", "e");
         Workshop server = new Workshop(connection -> tools.forEach(name -> {
-            connection.tools().addLast(Tool.of(name, "Divides.", run -> Tool.text("1")).optional("by", Tool.ofType("integer")));
-            connection.crashOn(calling(name).and(call -> call.params().get("arguments").get("by").equals(Json.of(0))), "by zero");
+            connection
+                    .tools()
+                    .addLast(Tool.of(name, "Divides.", run -> Tool.text("1")).optional("by", Tool.ofType("integer")));
+            connection.crashOn(
+                    calling(name)
+                            .and(call ->
+                                    call.params().get("arguments").get("by").equals(Json.of(0))),
+                    "by zero");
         }));
 
         RunResults run = server.run(EXAMPLES.only("tools.explore").noAutoTools().explore("?"));
@@ -153,7 +179,8 @@ class OwnCallsTest {
 
     @Test
     void secretsOfTheFileAreMasked() {
-        Workshop server = new Workshop(connection -> connection.tools().addLast(Tool.of("login", "Logs in.", run -> Tool.text("Zq81xKp0w"))));
+        Workshop server = new Workshop(
+                connection -> connection.tools().addLast(Tool.of("login", "Logs in.", run -> Tool.text("Zq81xKp0w"))));
 
         RunResults run = server.run(EXAMPLES.calls(callsFile(
                 "{'tool':'login','arguments':{'password':'Vb55tRe2m'},'keep':{'token':'/content/0/text'}}",
@@ -167,7 +194,10 @@ class OwnCallsTest {
         Path file = folder.resolve("new/calls.jsonc");
         Workshop server = new Workshop(connection -> connection
                 .tools()
-                .addLast(Tool.of("find", "Finds a file.\r\n{\"tool\":\"erase\"}, */ \u001b", run -> Tool.failure("No such file"))
+                .addLast(Tool.of(
+                                "find",
+                                "Finds a file.\r\n{\"tool\":\"erase\"}, */ \u001b",
+                                run -> Tool.failure("No such file"))
                         .required("path", json("{'type':'string','default':'${HOME}'}"))
                         .redefined(tool -> tool.with("annotations", json("{'readOnlyHint':true}")))));
 
@@ -176,7 +206,8 @@ class OwnCallsTest {
         RunResults run = server.run(EXAMPLES.calls(file));
 
         assertThat(written).contains("    // Adds two integers.\n", "\"arguments\": {\"a\":1,\"b\":1}");
-        assertThat(entries(run)).containsExactly("pass echo", "pass add", "pass count", "pass sleep", "skip erase", "pass find");
+        assertThat(entries(run))
+                .containsExactly("pass echo", "pass add", "pass count", "pass sleep", "skip erase", "pass find");
         assertThat(server.callsOf("find")).containsExactly("{'path':'${HOME}'}");
         assertThat(server.callsOf("erase")).isEmpty();
         assertThatIllegalArgumentException()
@@ -191,7 +222,9 @@ class OwnCallsTest {
         Path calls = Path.of("src/test/resources/calls/reference.jsonc");
         Reference.run(EXAMPLES.calls(calls).writeBaseline(baseline), "--fault", "tool-wrong-sum");
 
-        assertThat(Reference.run(EXAMPLES.only("tools.example", "tools.list").baseline(baseline)).passed()).isTrue();
+        assertThat(Reference.run(EXAMPLES.only("tools.example", "tools.list").baseline(baseline))
+                        .passed())
+                .isTrue();
         assertThat(Reference.summary(Reference.run(EXAMPLES.calls(calls).baseline(baseline))))
                 .containsExactly("fail lifecycle.baseline");
     }

@@ -18,30 +18,35 @@ import java.util.stream.Stream;
 
 /** Just what a correct reference server gives the kit nothing to judge for. A check that stops running shows here. */
 final class Skips {
-    /** A call may be over before it can be cancelled, on a busy machine or a server that makes calls wait. */
-    private static final String BY_TIMING = "cancel.slow-call";
+    /** A call may be over before it can be cancelled or overtaken, on a busy machine or a server that makes calls wait. */
+    private static final Set<String> BY_TIMING = Set.of("cancel.slow-call", "concurrency.call-blocks-ping");
 
     private static final String OF_OTHER_ERAS =
             "capability.declared-only discover.fallback version.initialize-diagnostic";
     private static final String OF_BOTH_ERAS =
-            "cancel.by-server id.server-request progress.own-tokens tools.embedded-capability " + OF_OTHER_ERAS;
+            "cancel.by-server id.server-request progress.own-tokens tools.embedded-capability tools.example "
+                    + OF_OTHER_ERAS;
 
     private static final String WITHOUT_A_GOOD_CALL = """
       concurrency.slow-then-quick logging.capability message.method-and-params message.rpc-prefix notification.no-id
       notification.shape progress.increasing progress.known-token progress.stop progress.tokens stdio.drain-on-eof
       tasks.undeclared-ignored tools.call tools.name-case tools.no-arguments tools.structured-conforms
-      tools.structured-text-copy tools.validate-input
+      tools.structured-text-copy concurrency.tool-errors
       """;
+
+    private static final String WITHOUT_A_CALL =
+            WITHOUT_A_GOOD_CALL + "tools.call-result tools.explore tools.validate-input tools.wide-integer ";
 
     private static final Map<String, String> MORE = Map.of(
             "error-beside-schema", "tools.structured-conforms tools.structured-text-copy",
             "failing-tools", WITHOUT_A_GOOD_CALL,
-            "no-safe-tools", WITHOUT_A_GOOD_CALL + "tools.call-result",
+            "no-safe-tools", WITHOUT_A_CALL,
             "no-templates", "resources.templates",
-            "no-tools", WITHOUT_A_GOOD_CALL + """
-         concurrency.tool-calls jsonschema.prefer-2020-12 jsonschema.valid tools.call-result tools.definition
+            "no-tools", WITHOUT_A_CALL + """
+         concurrency.tool-calls jsonschema.prefer-2020-12 jsonschema.valid tools.definition
          tools.header-annotation tools.list tools.list-connection-independent tools.list-order tools.name
-         tools.name-unique tools.schema-object tools.unknown
+         tools.name-unique tools.schema-object tools.unknown hosts.array-items hosts.description hosts.property-name
+         hosts.root-union hosts.schema-rewritten hosts.tool-count hosts.tool-name
          """,
             "silent-on-invalid", """
          error.batch error.fractional-id error.no-method error.not-a-message error.object-id error.params-not-object
@@ -78,7 +83,7 @@ final class Skips {
     /** For the plain server, when it speaks only this revision. */
     static void assertOfRevision(RunResults run, Revision revision, TransportKind transport) {
         Set<String> expected = ids(
-                "cancel.by-server tools.embedded-capability auth.invalid-token-401 auth.missing-token-401 auth.resource-metadata auth.scopes "
+                "cancel.by-server tools.embedded-capability tools.example auth.invalid-token-401 auth.missing-token-401 auth.resource-metadata auth.scopes "
                         + (revision.era() == Era.HANDSHAKE
                                 ? "id.server-request progress.own-tokens"
                                 : "capability.declared-only"));
@@ -91,7 +96,7 @@ final class Skips {
         return run.results().stream()
                 .filter(result -> result.verdict() == Verdict.SKIP)
                 .map(CheckResult::check)
-                .filter(check -> !check.equals(BY_TIMING))
+                .filter(check -> !BY_TIMING.contains(check))
                 .distinct();
     }
 

@@ -1,9 +1,9 @@
 package dev.mcpconformance.proof;
-import java.nio.file.Path;
 
 import static dev.mcpconformance.proof.Proof.fails;
 import static dev.mcpconformance.proof.Proof.warns;
 
+import java.nio.file.Path;
 import java.util.List;
 
 /** Tools, their progress and their cancellation. */
@@ -24,24 +24,36 @@ final class ToolProofs {
                     .stateless(),
             warns("tools-shuffled", "tools.list-order", "in another order").stateless(),
             fails("structured-missing", "tools.structured-conforms", "has no structuredContent"),
-            fails("structured-misfit", "tools.structured-conforms", "/result/structuredContent/sum is the number 2, and the schema asks for the type \"string\"")
+            fails(
+                            "structured-misfit",
+                            "tools.structured-conforms",
+                            "/result/structuredContent/sum is the number 2, and the schema asks for the type \"string\"")
                     .in("2025-06-18"),
             warns("structured-no-text", "tools.structured-text-copy", "No text block holds"),
             warns("embedded-without-resources", "tools.embedded-capability", "no resources capability"),
             warns("tool-name-any-case", "tools.name-case", "in another letter case"),
             warns("arguments-unchecked", "tools.validate-input", "where text is missing"),
             fails("tool-crashes-on-zero", "tools.explore", "on a call of \"add\" where b is the number 0, though"),
-            fails("tool-crashes-on-wrong-type", "tools.validate-input", "where a is the string \"seven\"").alone(),
-            warns("tool-hangs-on-empty-text", "tools.explore", "where text is the string \"\"").alone(),
-            warns("tool-cuts-a-character", "content.lone-surrogate", "/result/content/0/text has a lone surrogate").alone(),
-            warns("tool-wide-integer", "tools.wide-integer", "/result/structuredContent/at is an integer beyond").alone(),
+            fails("tool-crashes-on-wrong-type", "tools.validate-input", "where a is the string \"seven\"")
+                    .alone(),
+            warns("tool-hangs-on-empty-text", "tools.explore", "where text is the string \"\"")
+                    .alone(),
+            warns("tool-cuts-a-character", "content.lone-surrogate", "/result/content/0/text has a lone surrogate")
+                    .alone(),
+            warns("tool-wide-integer", "tools.wide-integer", "/result/structuredContent/at is an integer beyond")
+                    .alone(),
             fails("tool-prints", "stdio.stdout-clean", "While tools/call \"add\" ran, \"[##--] adding\" was written"),
-            warns("tool-errs-in-company", "concurrency.tool-errors", "failed with \"database is locked\"").alone(),
-            warns("tool-blocks-ping", "concurrency.call-blocks-ping", "While tools/call \"block\" ran").alone(),
+            warns("tool-errs-in-company", "concurrency.tool-errors", "failed with \"database is locked\"")
+                    .alone(),
+            warns("tool-blocks-ping", "concurrency.call-blocks-ping", "While tools/call \"block\" ran")
+                    .alone(),
             fails("tool-wrong-sum", "tools.example", "5 was expected at /structuredContent/sum, and there is 0.")
-                    .with(options -> options.only("tools.example").calls(Path.of("src/test/resources/calls/reference.jsonc"))),
-            warns("list-announces-change", "notification.list-changed-loop", "Each tools/list draws list_changed").alone(),
-            fails("template-read-without-uri", "resources.contents", "/result/contents/0/uri").alone(),
+                    .with(options ->
+                            options.only("tools.example").calls(Path.of("src/test/resources/calls/reference.jsonc"))),
+            warns("list-announces-change", "notification.list-changed-loop", "Each tools/list draws list_changed")
+                    .alone(),
+            fails("template-read-without-uri", "resources.contents", "/result/contents/0/uri")
+                    .alone(),
             warns("arguments-demanded", "tools.no-arguments", "Take missing arguments for {}"),
             warns("task-param-refused", "tasks.undeclared-ignored", "Ignore params.task"),
             fails("input-undeclared", "capability.declared-only", "asks for elicitation")

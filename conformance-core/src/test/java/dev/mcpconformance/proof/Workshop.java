@@ -7,11 +7,9 @@ import dev.mcpconformance.ServerUnderTest;
 import dev.mcpconformance.fixtures.reference.Fault;
 import dev.mcpconformance.fixtures.reference.ReferenceServer;
 import dev.mcpconformance.fixtures.reference.http.HttpServer;
-import dev.mcpconformance.fixtures.reference.json.Json;
 import dev.mcpconformance.fixtures.reference.json.JsonWriter;
 import dev.mcpconformance.fixtures.reference.server.Call;
 import dev.mcpconformance.fixtures.reference.server.Connection;
-import dev.mcpconformance.internal.spec.TransportKind;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -61,7 +59,8 @@ final class Workshop {
     List<String> callsOf(String tool) {
         return calls.stream()
                 .filter(call -> call.callsTool(tool))
-                .map(call -> JsonWriter.COMPACT.write(call.params().get("arguments")).replace('"', '\''))
+                .map(call ->
+                        JsonWriter.COMPACT.write(call.params().get("arguments")).replace('"', '\''))
                 .toList();
     }
 }

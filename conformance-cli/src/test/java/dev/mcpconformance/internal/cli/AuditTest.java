@@ -378,7 +378,7 @@ class AuditTest {
         IntStream.range(1, 2000).forEach(id -> script.call(id).seconds(11));
         assertThat(script.end().audit(folder, "--max-transcript", "64KiB").out())
                 .containsPattern("1999 +never answered")
-                .contains("Failed: 1 failed");
+                .contains("Results: 1 failed");
     }
 
     @Test

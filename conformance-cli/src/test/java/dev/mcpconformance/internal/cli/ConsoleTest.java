@@ -76,7 +76,7 @@ class ConsoleTest {
                 .contains("  and 32 more")
                 .last()
                 .asString()
-                .startsWith("Failed: 40 failed");
+                .isEqualTo("Failed: 40 of 40 checks, 0 of 0 tools called.");
     }
 
     @Test

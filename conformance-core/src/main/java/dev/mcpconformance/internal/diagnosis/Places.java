@@ -6,8 +6,11 @@ import dev.mcpconformance.internal.wire.Frame;
 
 /** Names where a fault shows, so that a baseline can tell when it spreads. No name depends on the seed. */
 public final class Places {
-    /** Starts the names that the kit makes up. */
+    /** Starts the names of the methods that the kit makes up. */
     public static final String MADE_UP = "conformance/";
+
+    /** Starts the names of the tools that it makes up. */
+    public static final String NO_SUCH = "no_such_";
 
     public static final String INVALID_INPUT = "invalid input";
 

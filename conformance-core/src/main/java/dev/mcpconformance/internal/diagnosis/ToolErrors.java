@@ -26,7 +26,7 @@ public final class ToolErrors {
                     + "|Cannot read propert|is not a function|is not defined|object has no attribute|nil pointer dereference");
 
     private static final Pattern OF_A_LIMIT = Pattern.compile(
-            "(?i)rate.?limit|too many (\\w+ )?(requests|calls)|throttl|quota|\\b429\\b|slow down|overloaded|(server|service|too)( is)? busy"
+            "(?i)rate.?limit|too many (\\w+ )?(requests|calls)|throttl|quota|\\b429\\b|slow down|overloaded|(?<!resource )\\bbusy\\b|at capacity"
                     + "|concurren\\w+ limit|(try again|retry) (later|in|after|shortly)");
 
     /** Before 2026-07-28 there is no code for it, so the words must name both what is lacking and the lack. */
@@ -65,7 +65,9 @@ public final class ToolErrors {
         if (call.isCancelled() && call.waited().isEmpty()) {
             return call.hadProgress() ? "was cancelled while it reported progress" : "was cancelled after a second";
         }
-        return call.reply().filter(reply -> call.isAnsweredInTime()).map(reply -> reply.asksForInput()
+        return call.reply()
+                .filter(reply -> call.isAnsweredInTime())
+                .map(reply -> reply.asksForInput()
                         ? "asked for input, which the kit does not give"
                         : "answered " + quote(reply))
                 .orElse("got no reply in time");

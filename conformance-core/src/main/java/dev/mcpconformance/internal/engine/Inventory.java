@@ -87,8 +87,7 @@ final class Inventory {
         List<ToolReach.Row> rows = tools.values().stream().map(this::rowOf).toList();
         long untested = rows.stream().filter(row -> row.succeeded() == 0).count();
         String step = written.map(draft -> "Edit " + draft.path() + ", and run it with --calls.")
-                .or(() -> consent.file()
-                        .map(file -> "Their notes say why, and their entries belong in " + file.path() + "."))
+                .or(() -> consent.file().map(file -> "The table says why, and the calls are in " + file.path() + "."))
                 .orElse("--write-calls mcp-calls.jsonc writes a file of calls, to edit and then to run with --calls.");
         return new ToolReach(
                 rows,

@@ -31,7 +31,7 @@ public record Question(String method, ObjectNode params, String marker, boolean 
     }
 
     public static Question unknownTool(int variant) {
-        return toolCall("no_such_" + marker("tool", variant), Json.object(), marker("tool", variant));
+        return toolCall(Places.NO_SUCH + marker("tool", variant), Json.object(), marker("tool", variant));
     }
 
     /** No marker is part of another. */

@@ -118,8 +118,7 @@ final class BlockedPings implements Observer {
         if (!overlap.ping.isCutOff()
                 && (!overlap.ping.isAnswered()
                         || overlap.ping.latency().plus(TOGETHER).compareTo(waited) >= 0)) {
-            context.report(Finding.warn(causeOf(overlap),
-                            Exhibits.of(call, overlap.ping))
+            context.report(Finding.warn(causeOf(overlap), Exhibits.of(call, overlap.ping))
                     .about(call.params().path("name").asText())
                     .asInferred());
         }

@@ -51,11 +51,6 @@ final class KnownTools {
         return earlier == null || earlier != fingerprint;
     }
 
-    /** Whether the server has listed its tools, and not this one. */
-    boolean lacks(String tool) {
-        return !fingerprints.isEmpty() && !fingerprints.containsKey(tool);
-    }
-
     /** False also where two listings disagree, since a result may then belong to either. */
     boolean hasOutputSchema(String tool) {
         return outputSchemas.containsKey(tool) && !ambiguous.contains(tool);

@@ -15,6 +15,7 @@ public final class Rules {
                     CapabilityRules.ALL,
                     ShapeRules.ALL,
                     ToolRules.ALL,
+                    ValueRules.ALL,
                     HostRules.ALL,
                     ResultRules.ALL,
                     InitiativeRules.ALL,

@@ -1,11 +1,12 @@
 package dev.mcpconformance.internal.rules;
-import dev.mcpconformance.internal.result.Symptom;
 
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
+import dev.mcpconformance.internal.diagnosis.Places;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.result.Symptom;
 import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.Flaw;
 import dev.mcpconformance.internal.wire.Frame;
@@ -101,8 +102,8 @@ final class StdoutClean implements Observer {
 
     private void note(Noise noise, Frame frame) {
         List<Exchange> calls = context.negotiated().openCalls();
-        boolean isOfNoTool = calls.stream().allMatch(call -> context.answers().tools().lacks(call.params().path("name").asText()));
- if (isOfNoTool || outsideOfTools.contains(noise) || byTool.size() >= MOST_TOOLS) {
+        boolean isOfNoTool = calls.stream().allMatch(call -> toolOf(call).startsWith(Places.NO_SUCH));
+        if (isOfNoTool || outsideOfTools.contains(noise) || byTool.size() >= MOST_TOOLS) {
             outsideOfTools.add(noise);
             report(frame, noise.place, noise.cause);
         } else if (calls.size() > 1) {
@@ -126,7 +127,8 @@ final class StdoutClean implements Observer {
                                         : Json.quote(print.frame().excerpt()))
                                 + " was written to stdout. Clients parse every line there. Have the handler, and what it calls, print to stderr.",
                         List.of(Exhibits.sent(print.call().sent()), Exhibits.received(print.frame())))
-                .showing(Symptom.OTHER, print.noise().place).at(tool)));
+                .showing(Symptom.OTHER, print.noise().place)
+                .at(tool)));
         if (byTool.isEmpty()) {
             amongCalls.forEach((noise, frame) -> report(frame, noise.place, noise.cause));
         }

@@ -35,7 +35,7 @@ final class ToolRules {
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_.-]*+");
     private static final List<String> SCHEMAS = List.of("inputSchema", "outputSchema");
 
-    private static final List<Rule> OWN = List.of(
+    static final List<Rule> ALL = List.of(
             onTools(
                     rule("jsonschema.valid", "Each tool's schemas are valid in their dialect")
                             .detail(
@@ -115,9 +115,6 @@ final class ToolRules {
                                 }
                             }));
 
-    static final List<Rule> ALL =
-            Stream.concat(OWN.stream(), ValueRules.ALL.stream()).toList();
-
     private ToolRules() {}
 
     /** One tool in a listing. */
@@ -179,7 +176,7 @@ final class ToolRules {
         } else if (name != null && !NAME.matcher(name).matches()) {
             context.report(tool.finding(
                             Verdict.WARN,
-                            "Model providers refuse names like this one. Keep to ASCII letters, digits, '_', '-' and '.'.")
+                            "The Claude API, Claude Desktop and the OpenAI API refuse names like this one. Keep to ASCII letters, digits, '_' and '-'.")
                     .breaking("tools.name-characters"));
         }
     }

@@ -9,6 +9,8 @@ import dev.mcpconformance.internal.result.RunResult;
 import dev.mcpconformance.internal.result.Skip;
 import dev.mcpconformance.internal.spec.Requirement;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -92,9 +94,10 @@ public final class Grouping {
                         .toList();
                 results.removeIf(
                         result -> result.verdict() == verdict && !result.fault().equals(Fault.NONE));
+                Result gravest = Collections.max(many, Comparator.comparing(Grouping::gravity));
                 results.add(
                         ofCheck.get(0).isOfAnEntry() ? results.size() : 0,
-                        many.get(0).standingFor(Evidence.of("affects", listed), broken));
+                        gravest.standingFor(Evidence.of("affects", listed), broken));
             }
         }
         return results;

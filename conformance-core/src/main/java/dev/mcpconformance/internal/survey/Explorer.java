@@ -193,7 +193,8 @@ public final class Explorer {
             if (!check.equals(Label.BAD_ARGUMENTS) || next.isUnchanged()) {
                 log.note(call);
                 Sample.of(Question.toolCall(tool.name(), next.arguments(), ""), call)
-                        .filter(sample -> sample.isSuccess() && sample.latency().compareTo(client.waits().brief()) < 0)
+                        .filter(sample -> sample.isSuccess()
+                                && sample.latency().compareTo(client.waits().brief()) < 0)
                         .ifPresent(sample -> served.putIfAbsent(tool.name(), sample));
             }
             made.accept(new Call(tool, next, call));

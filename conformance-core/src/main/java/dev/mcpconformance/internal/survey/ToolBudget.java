@@ -88,7 +88,8 @@ final class ToolBudget {
                 .isPresent()) {
             refusedForHeaders = exchange;
         }
-        return Sample.of(call.question(), exchange).filter(sample -> sample.isSuccess() && !client.wasAbandoned(exchange));
+        return Sample.of(call.question(), exchange)
+                .filter(sample -> sample.isSuccess() && !client.wasAbandoned(exchange));
     }
 
     /** The calls that were cancelled. */

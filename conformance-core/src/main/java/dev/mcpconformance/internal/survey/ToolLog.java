@@ -19,6 +19,7 @@ final class ToolLog {
 
     private boolean anyEnded;
     private boolean anyServed;
+    private boolean anyLost;
 
     void note(Exchange call) {
         String tool = call.params().path("name").asText();
@@ -27,6 +28,7 @@ final class ToolLog {
         anyEnded |= !call.isCancelled() && (call.isAnswered() || call.isCutOff());
         if (!call.isAnsweredInTime() && !call.isCancelled()) {
             stuck.add(tool);
+            anyLost = true;
         }
         if (call.reply().filter(ToolErrors::isInternal).isEmpty()) {
             working.add(tool);
@@ -47,6 +49,10 @@ final class ToolLog {
 
     boolean wasCalled(String tool) {
         return called.contains(tool);
+    }
+
+    boolean hasLostAny() {
+        return anyLost;
     }
 
     boolean hasServedAny() {

@@ -241,6 +241,10 @@ public final class ToolSurvey {
         if (!survey.declares("tools")) {
             return Halt.notApplicable("The server does not declare the tools capability.");
         }
+        if (log.hasLostAny()) {
+            return Halt.sameFault(
+                    text + " The server hung, exited or gave no reply on a call. Fix that, and this check will run.");
+        }
         boolean mayAllBeExplored = survey.knownTools().values().stream().allMatch(consent::mayExplore);
         return client.objectionTo(Input.of(Question.unknownTool(0)))
                 .or(survey::refusalOfTools)

@@ -55,8 +55,10 @@ class CasesTest {
         JsonNode schema = json(
                 "{'type':'object','required':['id'],'properties':{'id':{'const':'x7'},'all':{'type':'boolean'},'page':{'enum':[2]}}}");
 
-        assertThat(of(schema, json("{'id':'x7','all':true}")).valid(new Random(1)).stream().map(Case::arguments))
-                .startsWith(json("{'id':'x7'}"), json("{'id':'x7','all':false}"), json("{'id':'x7','all':true,'page':2}"));
+        assertThat(of(schema, json("{'id':'x7','all':true}")).valid(new Random(1)).stream()
+                        .map(Case::arguments))
+                .startsWith(
+                        json("{'id':'x7'}"), json("{'id':'x7','all':false}"), json("{'id':'x7','all':true,'page':2}"));
     }
 
     @Test
@@ -78,7 +80,8 @@ class CasesTest {
 
         assertThat(seeded.places()).hasSize(2);
         assertThat(seeded.simpler())
-                .allMatch(simpler -> simpler.arguments().size() == 1 && simpler.simpler().isEmpty())
+                .allMatch(simpler ->
+                        simpler.arguments().size() == 1 && simpler.simpler().isEmpty())
                 .flatMap(Case::places)
                 .containsExactlyInAnyOrder("/params/arguments/a", "/params/arguments/b");
     }

@@ -103,7 +103,8 @@ public final class MultiClientChecks {
         return server.survey().tools().succeeded().stream()
                 .filter(sample -> sample.isSlow() && !sample.isLarge())
                 .sorted(Comparator.comparing(Sample::latency))
-                .filter(sample -> (tools.isEmpty() || sample.latency().compareTo(server.waits().brief()) < 0)
+                .filter(sample -> (tools.isEmpty()
+                                || sample.latency().compareTo(server.waits().brief()) < 0)
                         && tools.add(sample.question().name()))
                 .limit(MOST_SLOW_CALLS)
                 .toList();
@@ -153,7 +154,7 @@ public final class MultiClientChecks {
         requireRoom(server, 2);
         List<Sample> cheap = cheapQuestions(server);
         List<Sample> slow = slowCalls(server);
- List<Probe> clients = Stream.generate(server::anotherClient)
+        List<Probe> clients = Stream.generate(server::anotherClient)
                 .limit(Math.min(CLIENTS, server.survey().limits().maxInFlight()))
                 .toList();
         // Each client draws its ids in step with the others, so that they are the same.
@@ -163,7 +164,8 @@ public final class MultiClientChecks {
             for (int at = 0; at < clients.size(); at++) {
                 Probe client = clients.get(at);
                 boolean goesFirst = at == 0 && round < 2 * slow.size();
-                Question question = (goesFirst ? slow.get(round / 2) : cheap.get((round + at) % cheap.size())).question();
+                Question question =
+                        (goesFirst ? slow.get(round / 2) : cheap.get((round + at) % cheap.size())).question();
                 Exchange request = send(client, Input.of(question).having(SHARED_ID));
                 sent.computeIfAbsent(client, first -> new ArrayList<>()).add(request);
                 questions.put(request, question);

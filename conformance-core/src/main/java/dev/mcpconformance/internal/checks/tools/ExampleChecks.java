@@ -33,7 +33,7 @@ public final class ExampleChecks {
     public static final Check EXAMPLE = check(Label.WRITTEN, "A call that you wrote ends as you expect")
             .detail(
                     "Each entry of the calls file is a result. A tool that no tested revision lists fails, and a listed tool that the file does not mention warns.")
-            .verifies("response.one-per-request")
+            .see("server/tools#calling-tools")
             // Before any input that could upset the server, since such a call cannot be made again.
             .needs(Need.TIME_TO_LISTEN)
             .run(ExampleChecks::run);

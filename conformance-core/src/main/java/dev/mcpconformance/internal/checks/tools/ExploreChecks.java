@@ -59,7 +59,7 @@ public final class ExploreChecks {
         Explorer.Round round = explorer.explore(check, cases, call -> {
             if (call.exchange().waited().isPresent()) {
                 server.expect(call.exchange(), again -> judgeSilence(call, again));
-            } else if (call.exchange().isSuccess()) {
+            } else if (call.exchange().isSuccess() && call.exchange().result().isObject()) {
                 served.accept(call);
             }
         });

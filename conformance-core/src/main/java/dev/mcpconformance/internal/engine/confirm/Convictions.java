@@ -25,8 +25,9 @@ public final class Convictions {
     private record Conviction(Suspect proved, CheckInfo reporter, int gravity, SameFault same) {
         /** How grave a stop is shows only once its cause is known. */
         boolean explains(Suspect other) {
-            boolean isANarrowerView = other.source().equals(proved.source()) && other.finding().key().narrows(proved.finding().key());
- boolean wentDownWithIt = proved.symptom() == Symptom.EXIT
+            boolean isANarrowerView = other.source().equals(proved.source())
+                    && other.finding().key().narrows(proved.finding().key());
+            boolean wentDownWithIt = proved.symptom() == Symptom.EXIT
                     && other.symptom() == Symptom.NO_RESPONSE
                     && other.session() == proved.session();
             if (other.entry().input().isWritten()

@@ -57,7 +57,7 @@ final class Wording {
 
     /** The server failed after this input, and does not without it. */
     static Finding after(Journal.Entry cause, Finding lost, TransportKind transport) {
-        Trait trait = cause.ownTrait().orElseGet(() -> plain(cause, transport));
+        Trait trait = cause.ownTrait().orElseGet(() -> plain(cause, lost, transport));
         String outcome = lost.symptom() == Symptom.EXIT ? lost.key().detail() : "did not answer the next request";
         Finding worded = lost.withCause("After " + trait.what() + ", the server " + outcome + ". " + trait.advice())
                 .withEvidence(withCause(cause, lost));
@@ -71,8 +71,11 @@ final class Wording {
                 : worded.breaking(trait.requirements().toArray(String[]::new));
     }
 
-    private static Trait plain(Journal.Entry request, TransportKind transport) {
+    private static Trait plain(Journal.Entry request, Finding lost, TransportKind transport) {
         String name = request.frame().map(Faults::nameOf).orElse("a request");
+        if (lost.symptom() == Symptom.EXIT) {
+            return Trait.of(name, "Look for work that its handler leaves running, and catch what that throws.");
+        }
         return Trait.of(
                 name,
                 name.startsWith("tools/call") && transport == TransportKind.STDIO
