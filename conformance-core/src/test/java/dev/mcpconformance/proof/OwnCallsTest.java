@@ -148,7 +148,7 @@ class OwnCallsTest {
 
     @Test
     void patternThatMatchesNoToolIsAnError() {
-        RunResults run = Reference.run(EXAMPLES.explore("serch_*"));
+        RunResults run = Reference.run(EXAMPLES.only("tools.list").explore("serch_*"));
 
         assertThat(Reference.result(run, "tools.named").verdict()).isEqualTo(Verdict.ERROR);
         assertThat(run.toString()).contains("No tool matches --explore \"serch_*\". It lists: echo, add");

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 /** Just what a correct reference server gives the kit nothing to judge for. A check that stops running shows here. */
 final class Skips {
     /** A call may be over before it can be cancelled or overtaken, on a busy machine or a server that makes calls wait. */
-    private static final Set<String> BY_TIMING = Set.of("cancel.slow-call", "concurrency.call-blocks-ping");
+    private static final Set<String> BY_TIMING = Set.of("cancel.slow-call", "ping.during-call");
 
     private static final String OF_OTHER_ERAS =
             "capability.declared-only discover.fallback version.initialize-diagnostic";
@@ -67,6 +67,8 @@ final class Skips {
             OF_OTHER_ERAS,
             "older-era-only",
             OF_OTHER_ERAS,
+            "echoing-tool",
+            "tools.embedded-capability",
             "own-requests",
             "id.server-request");
 

@@ -45,7 +45,7 @@ final class ToolProofs {
             fails("tool-prints", "stdio.stdout-clean", "While tools/call \"add\" ran, \"[##--] adding\" was written"),
             warns("tool-errs-in-company", "concurrency.tool-errors", "failed with \"database is locked\"")
                     .alone(),
-            warns("tool-blocks-ping", "concurrency.call-blocks-ping", "While tools/call \"block\" ran")
+            warns("tool-blocks-ping", "ping.during-call", "While tools/call \"block\" ran")
                     .alone(),
             fails("tool-wrong-sum", "tools.example", "5 was expected at /structuredContent/sum, and there is 0.")
                     .with(options ->

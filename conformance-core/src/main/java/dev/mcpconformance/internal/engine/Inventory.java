@@ -75,7 +75,7 @@ final class Inventory {
 
     /** Returns what the summary says of it. */
     String write(CallsDraft draft) {
-        draft.write(tools.values(), tool -> rowOf(tool).succeeded() > 0, secrets);
+        draft.write(tools.values(), tool -> calls.wasServedAtOnce(tool.name()), secrets);
         return "Wrote " + tools.size() + (tools.size() == 1 ? " entry to " : " entries to ") + draft.path() + ".";
     }
 

@@ -88,7 +88,7 @@ final class ToolRules {
                                     .about(answer.subject().orElse("")));
                         }
                     }),
-            rule("concurrency.call-blocks-ping", "A slow call does not keep the server from answering a ping")
+            rule("ping.during-call", "A slow call does not keep the server from answering a ping")
                     .detail(
                             "The kit pings beside each call that takes a while. In 2026-07-28 it sends server/discover.")
                     .see("basic/utilities/ping")

@@ -42,14 +42,14 @@ public record CallsDraft(Path path) {
     }
 
     /** Throws {@link java.io.UncheckedIOException} with a message for users. */
-    public void write(Collection<Tool> tools, Predicate<Tool> hasSucceeded, Secrets secrets) {
+    public void write(Collection<Tool> tools, Predicate<Tool> takesMadeUpArguments, Secrets secrets) {
         String entries = tools.stream()
-                .map(tool -> entry(tool, hasSucceeded.test(tool), secrets))
+                .map(tool -> entry(tool, takesMadeUpArguments.test(tool), secrets))
                 .collect(Collectors.joining(",\n\n", "", tools.isEmpty() ? "" : "\n"));
         new WholeFile(path).create(out -> out.write(HEAD + entries + "  ]\n}\n"));
     }
 
-    private static String entry(Tool tool, boolean hasSucceeded, Secrets secrets) {
+    private static String entry(Tool tool, boolean takesMadeUpArguments, Secrets secrets) {
         JsonNode arguments = Json.mapStrings(
                 References.escape(tool.derivedArguments()), text -> TextNode.valueOf(secrets.mask(text)));
         List<String> members = new ArrayList<>(List.of(
@@ -57,7 +57,7 @@ public record CallsDraft(Path path) {
                 "\"arguments\": " + json(arguments)));
         if (!tool.isReadOnly()) {
             members.add("\"skip\": \"It is not declared read-only.\"");
-        } else if (!hasSucceeded && !arguments.isEmpty()) {
+        } else if (!takesMadeUpArguments && !arguments.isEmpty()) {
             members.add(
                     "// A tool may refuse made-up arguments. Remove this outcome once they are real.\n      \"outcome\": \"any\"");
         }

@@ -1,4 +1,6 @@
 package dev.mcpconformance.internal.run;
+import java.util.Set;
+import java.util.HashSet;
 
 import dev.mcpconformance.internal.diagnosis.ToolErrors;
 import dev.mcpconformance.internal.ledger.Exchange;
@@ -28,15 +30,24 @@ public final class ToolCalls implements Observer {
     }
 
     private final Map<String, Count> counts = new HashMap<>();
+    private final Set<String> servedAtOnce = new HashSet<>();
 
     @Override
     public void settled(Exchange exchange) {
         String tool = exchange.params().path("name").asText();
         if (exchange.method().equals("tools/call") && (counts.size() < MOST_TOOLS || counts.containsKey(tool))) {
             boolean succeeded = exchange.isSuccess() && exchange.isAnsweredInTime() && !exchange.isCancelled();
-            counts.merge(
+            if (succeeded && !counts.containsKey(tool)) {
+ servedAtOnce.add(tool);
+ }
+ counts.merge(
                     tool, succeeded ? new Count(1, 1, "") : new Count(1, 0, ToolErrors.outcome(exchange)), Count::plus);
         }
+    }
+
+    /** Whether the tool took the first arguments that it was given. */
+    public boolean wasServedAtOnce(String tool) {
+        return servedAtOnce.contains(tool);
     }
 
     public ToolReach.Row rowOf(String tool, Supplier<String> whyUncalled, Secrets secrets) {
