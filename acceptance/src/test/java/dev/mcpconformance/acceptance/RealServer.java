@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 enum RealServer {
     EVERYTHING("server-everything 2026.8.31"),
     MEMORY("server-memory 2026.8.31"),
+    FILESYSTEM("server-filesystem 2026.8.31"),
     TYPESCRIPT_SDK("TypeScript SDK 2.6.0"),
     JAVA_SDK_CLASSIC("Java SDK 2.2.0, classic"),
     JAVA_SDK_MODERN("Java SDK 2.2.0, modern"),
@@ -34,6 +35,7 @@ enum RealServer {
         return switch (this) {
             case EVERYTHING -> List.of("node", npmServer("server-everything"), "stdio");
             case MEMORY -> List.of("node", npmServer("server-memory"));
+            case FILESYSTEM -> List.of("node", npmServer("server-filesystem"), ".");
             case TYPESCRIPT_SDK -> List.of("node", installed("fixtures/node/sdk-server.mjs"));
             case JAVA_SDK_CLASSIC -> java("sdk", "dev.mcpconformance.fixtures.sdk.ClassicServer");
             case JAVA_SDK_MODERN -> java("sdk", "dev.mcpconformance.fixtures.sdk.ModernServer");
@@ -55,7 +57,7 @@ enum RealServer {
     Optional<HttpLaunch> streamableHttp() {
         return switch (this) {
             case EVERYTHING -> Optional.of(everythingOnLoopback("streamableHttp", "/mcp"));
-            case MEMORY, JAVA_SDK_1 -> Optional.empty();
+            case MEMORY, FILESYSTEM, JAVA_SDK_1 -> Optional.empty();
             case TYPESCRIPT_SDK, JAVA_SDK_CLASSIC, JAVA_SDK_MODERN, PYTHON_SDK ->
                 Optional.of(new HttpLaunch(
                         Stream.concat(stdioCommand().stream(), Stream.of("--http", "{port}"))

@@ -184,9 +184,10 @@ class OwnCallsTest {
 
         RunResults run = server.run(EXAMPLES.calls(callsFile(
                 "{'tool':'login','arguments':{'password':'Vb55tRe2m'},'keep':{'token':'/content/0/text'}}",
-                "{'tool':'echo','arguments':{'text':'${token} Vb55tRe2m'},'outcome':'error'}")));
+                "{'tool':'echo','arguments':{'text':'${token} Vb55tRe2m'},'outcome':'error'}",
+                "{'tool':'login','expect':{'/session/token':'Hn72uYb4c'}}")));
 
-        assertThat(run.toString()).contains("*** ***").doesNotContain("Zq81xKp0w", "Vb55tRe2m");
+        assertThat(run.toString()).contains("*** ***").doesNotContain("Zq81xKp0w", "Vb55tRe2m", "Hn72uYb4c");
     }
 
     @Test

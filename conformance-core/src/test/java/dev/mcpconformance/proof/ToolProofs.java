@@ -38,8 +38,7 @@ final class ToolProofs {
                     .alone(),
             warns("tool-hangs-on-empty-text", "tools.explore", "where text is the string \"\"")
                     .alone(),
-            warns("tool-cuts-a-character", "content.lone-surrogate", "/result/content/0/text has a lone surrogate")
-                    .alone(),
+            warns("tool-cuts-a-character", "content.lone-surrogate", "/result/content/0/text has a lone surrogate"),
             warns("tool-wide-integer", "tools.wide-integer", "/result/structuredContent/at is an integer beyond")
                     .alone(),
             fails("tool-prints", "stdio.stdout-clean", "While tools/call \"add\" ran, \"[##--] adding\" was written"),

@@ -46,6 +46,16 @@ class McpConformanceTestTest {
         }
     }
 
+    static class WithCalls extends Correct {
+        @Override
+        protected ConformanceOptions options() {
+            return ConformanceOptions.defaults()
+                    .revisions("2025-11-25")
+                    .only("tools.example")
+                    .calls(Path.of("../conformance-core/src/test/resources/calls/reference.jsonc"));
+        }
+    }
+
     static class Missing extends McpConformanceTest {
         @Override
         protected ServerUnderTest server() {
@@ -61,6 +71,14 @@ class McpConformanceTestTest {
                     .only("id.zero")
                     .json(Path.of("/dev/full"));
         }
+    }
+
+    @Test
+    void eachEntryOfACallsFileIsANamedTest() {
+        Events tests = run(selectClass(WithCalls.class), false);
+
+        assertThat(names(tests.succeeded())).hasSize(7).contains("tools.example (no text) [2025-11-25, stdio]");
+        assertThat(names(tests.aborted())).containsExactly("tools.example (erase) [2025-11-25, stdio]");
     }
 
     @Test

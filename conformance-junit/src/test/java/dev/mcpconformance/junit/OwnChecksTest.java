@@ -81,7 +81,8 @@ class OwnChecksTest {
         assertThat(failure(
                         reference(),
                         server -> assertThat(server.request("nonesuch", "{}")).hasErrorCode(-1)))
-                .hasMessageContaining("it is the number -32601");
+                .hasMessageContaining("it is the number -32601")
+                .hasMessageContaining("error     {\"code\":-32601,\"message\":");
         assertThat(failure(
                         reference(), server -> assertThat(server.send(DIGITS)).hasJsonAt("/id", "42")))
                 .hasMessageContaining("42 was expected at /id, and there is \"42\".");

@@ -128,7 +128,7 @@ public final class Audit implements Watcher {
                         listedTools.stream()
                                 .map(tool -> calls.rowOf(tool, () -> "The recording has no call of it.", secrets))
                                 .toList(),
-                        ""),
+                        Optional.empty()),
                 started,
                 Durations.since(start),
                 transcripts.all());

@@ -70,7 +70,10 @@ public record CallsFile(Path path, List<Example> examples, Map<String, String> v
                     "format", "The file has format " + format.asText() + ", which needs a later version of the kit.");
         }
         if (!format.isNumber() || format.asDouble() != FORMAT) {
-            throw top.refusal("format", "A calls file is an object like {\"format\": " + FORMAT + ", \"calls\": []}.");
+            throw top.refusal(
+                    "format",
+                    "\"format\" must be the number " + FORMAT + ". A calls file is an object like {\"format\": "
+                            + FORMAT + ", \"calls\": []}.");
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.mcpconformance.internal.client;
 
 import dev.mcpconformance.internal.diagnosis.ToolErrors;
+import dev.mcpconformance.internal.inputs.Question;
 import dev.mcpconformance.internal.inputs.Sample;
 import dev.mcpconformance.internal.inputs.Samples;
 import dev.mcpconformance.internal.ledger.Exchange;
@@ -160,8 +161,12 @@ public final class Client {
             last = insist(input, await(input, start(input)));
             reusesIds = !isAsUsual(input, last);
         }
-        if (input.isPlain() && !wasAbandoned(last)) {
-            samples.learn(input.question().orElseThrow(), last);
+        if (input.isPlain()) {
+            Question question = input.question().orElseThrow();
+            samples.learn(question, last);
+            if (wasAbandoned(last)) {
+                samples.forget(question);
+            }
         }
         return last;
     }

@@ -10,7 +10,6 @@ import dev.mcpconformance.internal.wire.Intent;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Waits on one session for what comes of an input, for as long as that input deserves. A server that stops is ended. */
 final class Courier {
@@ -63,7 +62,13 @@ final class Courier {
             connection.await(sent, wait);
             return Optional.empty();
         }
-        return await(Stream.concat(Stream.of(sent), ping.stream()).toList(), wait, input.check());
+        return awaitBoth(input, sent, ping, wait);
+    }
+
+    /** The ping may have to wait for the call, so its own time starts when that has ended. */
+    private Optional<Exchange> awaitBoth(Input input, Exchange call, Optional<Exchange> ping, Duration wait) {
+        return await(List.of(call), wait, input.check())
+                .or(() -> ping.flatMap(beside -> await(List.of(beside), waits.reply(Duration.ZERO), input.check())));
     }
 
     private Optional<Exchange> pingIfSlow(Input input, Exchange call) {
@@ -83,11 +88,10 @@ final class Courier {
 
     /** No experiment may repeat such a call, so a fence after each shows which one stopped the server. */
     private Exchange awaitWritten(Input input, Exchange sent, Optional<Exchange> ping) {
-        return await(Stream.concat(Stream.of(sent), ping.stream()).toList(), waits.timeout(), input.check())
-                .orElseGet(() -> {
-                    connection.idle(Waits.MOMENT);
-                    return fence(input.check(), waits.timeout());
-                });
+        return awaitBoth(input, sent, ping, waits.timeout()).orElseGet(() -> {
+            connection.idle(Waits.MOMENT);
+            return fence(input.check(), waits.timeout());
+        });
     }
 
     private Duration waitFor(Input input, Exchange request, boolean mayBeLost) {
@@ -170,9 +174,7 @@ final class Courier {
     private void awaitOrCancel(Input input, Exchange request) {
         boolean isBrief = input.patience() == Input.Patience.BRIEF_THEN_CANCEL;
         Duration wait = isBrief ? waits.brief() : waits.timeout();
-        connection.waitUntil(
-                () -> connection.isOver(request) || (!isBrief && request.hadProgress()),
-                wait.minus(session.since(request)));
+        connection.waitUntil(() -> connection.isOver(request), wait.minus(session.since(request)));
         if (!connection.isOutstanding(request)) {
             return;
         }

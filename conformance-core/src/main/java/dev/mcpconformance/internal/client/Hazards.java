@@ -21,6 +21,7 @@ final class Hazards {
     private static final int MOST_IN_A_ROW = 2;
     private static final int PATHS_THAT_STAND_FOR_ALL = 3;
     private static final int MOST_STOPS = 24;
+    private static final int MOST_STOPS_BY_TOOLS = 100;
     private static final int SMALLEST_BURST = 16;
     private static final String BURSTS = "many requests at once";
 
@@ -31,13 +32,14 @@ final class Hazards {
     private final Map<String, List<Exchange>> lostInARow = new HashMap<>();
     private final Set<String> rateLimited = new HashSet<>();
     private final List<Exchange> stops = new ArrayList<>();
+    private final List<Exchange> stopsByTools = new ArrayList<>();
     private boolean hasServedABurst;
     private boolean hasLostValidInput;
 
     /** Notes how one input fared. A request was served if it was answered, and other input if the server went on. */
     void note(Input input, Exchange sent, boolean served, boolean stopped) {
-        if (stopped && !input.isWritten()) {
-            stops.add(sent);
+        if (stopped) {
+            stopsLike(input).add(sent);
         }
         hasLostValidInput |= !served && input.intent() == Intent.VALID && input.patience() == Input.Patience.USUAL;
         Optional<Predicate<Id>> kind = input.trait().flatMap(Trait::idKind);
@@ -52,6 +54,11 @@ final class Hazards {
                     .computeIfAbsent(groupOf(input), first -> new ArrayList<>())
                     .add(sent);
         }
+    }
+
+    /** Tools that crash the server cost the other checks nothing. */
+    private List<Exchange> stopsLike(Input input) {
+        return input.subject().isPresent() ? stopsByTools : stops;
     }
 
     void noteServedTogether(int requests) {
@@ -97,8 +104,11 @@ final class Hazards {
         if (input.isWritten()) {
             return Optional.empty();
         }
-        if (stops.size() >= MOST_STOPS) {
-            return Optional.of(halt("The server has hung or exited " + MOST_STOPS + " times.", stops.get(0)));
+        int most = input.subject().isPresent() ? MOST_STOPS_BY_TOOLS : MOST_STOPS;
+        if (stopsLike(input).size() >= most) {
+            return Optional.of(halt(
+                    "The server has hung or exited " + most + " times.",
+                    stopsLike(input).get(0)));
         }
         return input.question()
                 .map(Question::label)

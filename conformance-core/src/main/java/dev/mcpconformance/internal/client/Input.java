@@ -31,7 +31,7 @@ public final class Input {
         USUAL,
         /** It may rightly take long, and is cancelled after a second. */
         BRIEF_THEN_CANCEL,
-        /** It may rightly take long, and is cancelled after a whole timeout without progress. */
+        /** It may rightly take long, and is cancelled after a whole timeout. It was silent only if it gave no progress in that time. */
         TIMEOUT_THEN_CANCEL
     }
 

@@ -7,6 +7,7 @@ import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.result.Ruling;
 import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.Json;
+import dev.mcpconformance.internal.wire.SecretSigns;
 import java.util.List;
 import java.util.Optional;
 
@@ -30,7 +31,7 @@ public final class Unmet {
     public static Optional<String> value(JsonNode expected, JsonNode json, JsonPointer place) {
         return Json.areEqual(expected, json.at(place))
                 ? Optional.empty()
-                : Optional.of(shown(expected) + " was expected at " + place + ", and " + whatIsAt(json, place));
+                : Optional.of(shown(expected, place) + " was expected at " + place + ", and " + whatIsAt(json, place));
     }
 
     /** Ends a sentence. Where there is nothing, it shows the nearest value around that place. */
@@ -40,13 +41,15 @@ public final class Unmet {
             nearest = nearest.head();
         }
         if (nearest.equals(place)) {
-            return "there is " + shown(json.at(place)) + ".";
+            return "there is " + shown(json.at(place), place) + ".";
         }
         return "there is nothing. " + (nearest.matches() ? "The whole is " : nearest + " is ")
-                + Excerpts.of(json.at(nearest)) + ".";
+                + (SecretSigns.isSecretPlace(nearest) ? "***" : Excerpts.of(json.at(nearest))) + ".";
     }
 
-    private static String shown(JsonNode value) {
-        return Excerpts.cut(Json.write(value), LONGEST_VALUE);
+    private static String shown(JsonNode value, JsonPointer place) {
+        return SecretSigns.isSecretPlace(place) && !value.isBoolean() && !value.isNull() && !value.isInt()
+                ? "***"
+                : Excerpts.cut(Json.write(value), LONGEST_VALUE);
     }
 }

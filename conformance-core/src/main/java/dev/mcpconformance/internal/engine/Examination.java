@@ -37,20 +37,23 @@ final class Examination {
     private final Session first;
     private final Settings settings;
     private final Consent consent;
+    private final Secrets secrets;
     private final Client client;
     private final Examples examples;
     private final Survey survey;
     private final List<Check> checks;
     private final List<String> notes = new ArrayList<>();
 
-    Examination(Connector connector, Scout scout, Session first, Settings settings, Consent consent) {
+    Examination(Connector connector, Scout scout, Session first, Settings settings, Consent consent, Secrets secrets) {
+        this.secrets = secrets;
         this.connector = connector;
         this.scout = scout;
         this.first = first;
         this.settings = settings;
         this.consent = consent;
         this.client = new Client(connector, scout, first);
-        this.examples = new Examples(client, consent, settings.selection().runs(ExampleChecks.EXAMPLE));
+        this.examples =
+                new Examples(client, consent, settings.selection().runs(ExampleChecks.EXAMPLE), secrets::addKept);
         this.survey = newSurvey();
         this.checks = Checks.ALL.stream()
                 .filter(check -> check.info().appliesTo(client.revision(), client.transport())
@@ -68,11 +71,11 @@ final class Examination {
                 id -> Catalogue.find(id).filter(settings.selection()::skips).isPresent());
     }
 
-    List<Outcome> run(Progress progress, Secrets secrets) {
+    List<Outcome> run(Progress progress) {
         Sweep sweep = new Sweep(client, survey, checks, settings.seed(), progress, List.of());
         sweep.run();
         sweep.sessions().forEach(connector::count);
-        examples.kept().forEach(secrets::addKept);
+
         Conclusion conclusion = new Conclusion(client, survey, sweep, settings, secrets);
         boolean mayGoOn = !client.obstacles().endTheRun() && sweep.mishaps().isEmpty();
         confirm(sweep.suspects(), conclusion.tallies(), mayGoOn);

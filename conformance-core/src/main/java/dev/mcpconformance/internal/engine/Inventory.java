@@ -91,9 +91,8 @@ final class Inventory {
                 .orElse("--write-calls mcp-calls.jsonc writes a file of calls, to edit and then to run with --calls.");
         return new ToolReach(
                 rows,
-                untested == 0
-                        ? ""
-                        : secrets.mask(untested + (untested == 1 ? " tool" : " tools") + " had no call that succeeded. "
-                                + step));
+                Optional.of(secrets.mask(untested + (untested == 1 ? " tool" : " tools")
+                                + " had no call that succeeded. " + step))
+                        .filter(any -> untested > 0));
     }
 }

@@ -190,8 +190,8 @@ public final class Runner {
             serverInfo = first.serverInfo();
         }
         revision = first.revision();
-        Examination examination = new Examination(connector, scout, first, settings, consent);
-        List<Outcome> outcomes = examination.run(progress, results.secrets());
+        Examination examination = new Examination(connector, scout, first, settings, consent, results.secrets());
+        List<Outcome> outcomes = examination.run(progress);
         results.add(first.revision(), outcomes);
         failureStoppedIt =
                 outcomes.stream().flatMap(outcome -> outcome.tally().findings()).anyMatch(Finding::showsServiceLost);

@@ -47,10 +47,10 @@ public final class Case {
         return arguments;
     }
 
-    /** Each has one change less. */
+    /** Each has one change less, and may be sent. */
     public List<Case> simpler() {
         return changes.stream()
-                .filter(any -> changes.size() > 1)
+                .filter(any -> changes.size() > 1 || start.isRepeatable())
                 .map(dropped -> new Case(
                         start,
                         changes.stream()

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What the options and the calls file together allow. What they grant adds up, and a {@code skip} takes it all away. */
@@ -15,11 +16,13 @@ public final class Consent {
     private final ToolPolicy policy;
     private final Optional<CallsFile> file;
     private final List<Pattern> explored;
+    private final Map<String, List<Example>> byTarget;
 
     private Consent(ToolPolicy policy, Optional<CallsFile> file) {
         this.policy = policy;
         this.file = file;
         this.explored = policy.explored().stream().map(Consent::pattern).toList();
+        this.byTarget = examples().stream().collect(Collectors.groupingBy(Example::target));
     }
 
     /** Reads the calls file. What is wrong with it throws {@link IllegalArgumentException} with a message for users. */
@@ -64,7 +67,7 @@ public final class Consent {
     }
 
     private Stream<Example> mentioning(Example.Kind kind, String target) {
-        return examples().stream().filter(entry -> entry.calls(kind, target));
+        return byTarget.getOrDefault(target, List.of()).stream().filter(entry -> entry.kind() == kind);
     }
 
     /** Whether the kit may call the tool with any arguments. */

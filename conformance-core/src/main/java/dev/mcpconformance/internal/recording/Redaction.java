@@ -3,6 +3,7 @@ package dev.mcpconformance.internal.recording;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mcpconformance.internal.wire.Headers;
+import dev.mcpconformance.internal.wire.SecretSigns;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;

@@ -1,5 +1,6 @@
 package dev.mcpconformance.internal.recording;
 
+import dev.mcpconformance.internal.wire.SecretSigns;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

@@ -16,6 +16,7 @@ import dev.mcpconformance.internal.spec.Revision;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The JSON report. Members may be added, and never removed or changed, without a new format number. */
 final class JsonReport {
@@ -82,7 +83,9 @@ final class JsonReport {
         json.writeNumberField("exitStatus", run.exitStatus());
         writeText("started", run.started().toString());
         json.writeNumberField("millis", run.time().toMillis());
-        writeTexts("notes", run.notes());
+        writeTexts(
+                "notes",
+                Stream.concat(run.notes().stream(), run.tools().next().stream()).toList());
         json.writeEndObject();
     }
 

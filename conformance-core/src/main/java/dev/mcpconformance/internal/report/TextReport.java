@@ -49,9 +49,7 @@ public final class TextReport {
         List<String> lines =
                 new ArrayList<>(List.of("Server: " + serverName(run) + " (" + server.transport() + revisions + ")"));
         run.notes().forEach(note -> lines.add("Note: " + note));
-        if (!run.tools().next().isEmpty()) {
-            lines.add("Next: " + run.tools().next());
-        }
+        run.tools().next().ifPresent(step -> lines.add("Next: " + step));
         Musts musts = Musts.of(run);
         if (musts.applicable() > 0) {
             lines.add("MUSTs: " + musts.applicable() + " apply, " + musts.judged() + " judged, " + musts.skipped()

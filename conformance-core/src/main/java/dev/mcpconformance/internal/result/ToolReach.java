@@ -1,14 +1,15 @@
 package dev.mcpconformance.internal.result;
 
 import java.util.List;
+import java.util.Optional;
 
 /**
  * How far a run got into the server's tools.
  *
- * @param next what to do about those that went untested; empty if there is nothing to say
+ * @param next what to do about those that went untested
  */
-public record ToolReach(List<Row> tools, String next) {
-    public static final ToolReach NONE = new ToolReach(List.of(), "");
+public record ToolReach(List<Row> tools, Optional<String> next) {
+    public static final ToolReach NONE = new ToolReach(List.of(), Optional.empty());
 
     /**
      * One tool, over all revisions. Its text is masked, and not yet escaped.

@@ -31,7 +31,6 @@ final class ValueRules {
                                     " is an integer beyond 2^53. JavaScript clients round it, or fail on the BigInt that they make of it. Send it as a string.")),
             rule("content.lone-surrogate", "The text of a result has no half of a character")
                     .see("server/tools#tool-result")
-                    .fedBy("tools.")
                     .whenNoToolShowsIt("No call had a result.")
                     .judgesUse()
                     .onAnswers(

@@ -1,6 +1,4 @@
 package dev.mcpconformance.internal.run;
-import java.util.Set;
-import java.util.HashSet;
 
 import dev.mcpconformance.internal.diagnosis.ToolErrors;
 import dev.mcpconformance.internal.ledger.Exchange;
@@ -9,7 +7,9 @@ import dev.mcpconformance.internal.result.ToolReach;
 import dev.mcpconformance.internal.run.secrets.Secrets;
 import dev.mcpconformance.internal.wire.Excerpts;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** Counts the calls of each tool, on all connections. */
@@ -38,9 +38,9 @@ public final class ToolCalls implements Observer {
         if (exchange.method().equals("tools/call") && (counts.size() < MOST_TOOLS || counts.containsKey(tool))) {
             boolean succeeded = exchange.isSuccess() && exchange.isAnsweredInTime() && !exchange.isCancelled();
             if (succeeded && !counts.containsKey(tool)) {
- servedAtOnce.add(tool);
- }
- counts.merge(
+                servedAtOnce.add(tool);
+            }
+            counts.merge(
                     tool, succeeded ? new Count(1, 1, "") : new Count(1, 0, ToolErrors.outcome(exchange)), Count::plus);
         }
     }

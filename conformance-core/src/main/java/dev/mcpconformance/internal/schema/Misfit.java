@@ -1,8 +1,10 @@
 package dev.mcpconformance.internal.schema;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.Json;
+import dev.mcpconformance.internal.wire.SecretSigns;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -16,11 +18,13 @@ public final class Misfit {
     public static String describe(Validity.Invalid invalid, JsonNode whole, JsonNode schema) {
         JsonNode value = whole.at(invalid.pointer());
         JsonNode rule = schema.at(invalid.schemaPointer()).path(invalid.keyword());
-        String is = "is " + Json.describe(value);
+        boolean isSecret = value.isTextual() && SecretSigns.isSecretPlace(JsonPointer.compile(invalid.pointer()));
+        String is = "is " + (isSecret ? "a string" : Json.describe(value));
         if (invalid.keyword().isEmpty()) {
             return "is a member that the schema does not allow";
         }
-        if (BRANCH.matcher(invalid.schemaPointer()).matches() && !value.isContainerNode()) {
+        if (BRANCH.matcher(invalid.schemaPointer()).matches()
+                && (!value.isContainerNode() || invalid.keyword().equals("type"))) {
             return is + ", which fits none of the alternatives in the schema";
         }
         if (rule.isMissingNode()) {

@@ -21,12 +21,16 @@ import dev.mcpconformance.internal.result.Skip;
 import dev.mcpconformance.internal.wire.Json;
 import dev.mcpconformance.internal.wire.Label;
 import dev.mcpconformance.internal.wire.Message;
+import dev.mcpconformance.internal.wire.SecretSigns;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -60,9 +64,10 @@ public final class Examples {
     private final Client client;
     private final Consent consent;
     private final boolean isSelected;
+    private final Consumer<JsonNode> secrets;
     private final List<Turn> turns = new ArrayList<>();
     private final Map<String, JsonNode> values = new HashMap<>();
-    private final Map<String, JsonNode> everKept = new HashMap<>();
+    private final Set<String> kept = new HashSet<>();
 
     /** For each name that has no value, why the entries that need it are left out. */
     private final Map<String, Skip> lacking = new HashMap<>();
@@ -73,8 +78,9 @@ public final class Examples {
     private boolean hasMadeACallOnce;
     private boolean started;
 
-    /** No call is made unless their check {@code isSelected}. */
-    public Examples(Client client, Consent consent, boolean isSelected) {
+    /** No call is made unless their check {@code isSelected}. {@code secrets} is told of each kept value that looks like one. */
+    public Examples(Client client, Consent consent, boolean isSelected, Consumer<JsonNode> secrets) {
+        this.secrets = secrets;
         this.client = client;
         this.consent = consent;
         this.isSelected = isSelected;
@@ -93,11 +99,6 @@ public final class Examples {
             }
         }
         return List.copyOf(turns);
-    }
-
-    /** The values that entries kept, by name. */
-    public Map<String, JsonNode> kept() {
-        return Map.copyOf(everKept);
     }
 
     /** The calls of tools that may be repeated: those that succeeded or, if the file was not run, those that need no earlier one. */
@@ -156,7 +157,7 @@ public final class Examples {
         Session working = survey.sessionThatListedTools();
         if (session != null && working != session) {
             hasRestarted = true;
-            for (String name : everKept.keySet()) {
+            for (String name : kept) {
                 values.remove(name);
                 lacking.put(
                         name,
@@ -165,6 +166,7 @@ public final class Examples {
                                 "It needs ${" + name
                                         + "}, which was kept before an earlier entry ended the connection."));
             }
+            kept.clear();
         }
         session = working;
     }
@@ -252,7 +254,10 @@ public final class Examples {
             values.remove(name);
             value.filter(found -> !found.isMissingNode()).ifPresent(found -> {
                 values.put(name, found);
-                everKept.put(name, found);
+                kept.add(name);
+                if (SecretSigns.isSecretName(name) || SecretSigns.isSecretPlace(place)) {
+                    secrets.accept(found);
+                }
             });
             lacking.put(
                     name,

@@ -187,7 +187,7 @@ public final class Explorer {
             }
             calls++;
 
-            if (call.isCancelled() ? next.isUnchanged() || call.waited().isPresent() : !call.isAnswered()) {
+            if (call.isCancelled() && (next.isUnchanged() || call.waited().isPresent())) {
                 log.noteStuck(tool.name());
             }
             if (!check.equals(Label.BAD_ARGUMENTS) || next.isUnchanged()) {
@@ -196,6 +196,8 @@ public final class Explorer {
                         .filter(sample -> sample.isSuccess()
                                 && sample.latency().compareTo(client.waits().brief()) < 0)
                         .ifPresent(sample -> served.putIfAbsent(tool.name(), sample));
+            } else {
+                log.noteLoss(call);
             }
             made.accept(new Call(tool, next, call));
         }

@@ -1,7 +1,9 @@
 package dev.mcpconformance.internal.survey;
 
+import dev.mcpconformance.internal.client.Waits;
 import dev.mcpconformance.internal.diagnosis.ToolErrors;
 import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.wire.Label;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,6 +13,7 @@ import java.util.Set;
 /** How the calls of each tool have ended, of those whose arguments fit its schema. */
 final class ToolLog {
     private final Set<String> called = new HashSet<>();
+    private final Set<String> lost = new HashSet<>();
     private final Set<String> stuck = new HashSet<>();
     private final Set<String> working = new HashSet<>();
 
@@ -19,17 +22,13 @@ final class ToolLog {
 
     private boolean anyEnded;
     private boolean anyServed;
-    private boolean anyLost;
 
     void note(Exchange call) {
         String tool = call.params().path("name").asText();
         called.add(tool);
         anyServed |= call.isSuccess() && !call.isCancelled();
         anyEnded |= !call.isCancelled() && (call.isAnswered() || call.isCutOff());
-        if (!call.isAnsweredInTime() && !call.isCancelled()) {
-            stuck.add(tool);
-            anyLost = true;
-        }
+        noteLoss(call);
         if (call.reply().filter(ToolErrors::isInternal).isEmpty()) {
             working.add(tool);
             broken.remove(tool);
@@ -38,7 +37,21 @@ final class ToolLog {
         }
     }
 
-    /** The tool has crashed the server or left a call unanswered. More calls would only show that again. */
+    /** A server that exits during a call may be dying of an earlier one, so that tool gets a second chance. */
+    void noteLoss(Exchange call) {
+        if (!call.isAnsweredInTime() && !call.isCancelled()) {
+            String tool = call.params().path("name").asText();
+            if (!lost.add(tool)
+                    || call.isSentBy(Label.WRITTEN)
+                    || call.waited()
+                            .filter(time -> time.compareTo(Waits.SETTLING) > 0)
+                            .isPresent()) {
+                stuck.add(tool);
+            }
+        }
+    }
+
+    /** More calls of the tool would only crash the server again, or wait in vain. */
     void noteStuck(String tool) {
         stuck.add(tool);
     }
@@ -52,7 +65,7 @@ final class ToolLog {
     }
 
     boolean hasLostAny() {
-        return anyLost;
+        return !lost.isEmpty();
     }
 
     boolean hasServedAny() {

@@ -80,8 +80,7 @@ class CasesTest {
 
         assertThat(seeded.places()).hasSize(2);
         assertThat(seeded.simpler())
-                .allMatch(simpler ->
-                        simpler.arguments().size() == 1 && simpler.simpler().isEmpty())
+                .allMatch(simpler -> simpler.arguments().size() == 1)
                 .flatMap(Case::places)
                 .containsExactlyInAnyOrder("/params/arguments/a", "/params/arguments/b");
     }

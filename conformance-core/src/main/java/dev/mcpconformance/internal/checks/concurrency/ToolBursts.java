@@ -45,7 +45,13 @@ public final class ToolBursts {
         if (calls.isEmpty()) {
             throw tools.lacking("No quick tool succeeded.");
         }
-        calls.forEach(call -> judge(server, call, Math.min(most, call.isSlow() ? OF_A_SLOW_TOOL : OF_A_QUICK_TOOL)));
+        int room = Math.max(1, server.survey().limits().cases() / OF_A_QUICK_TOOL);
+        if (calls.size() > room) {
+            server.note((calls.size() - room) + " tools were left out. --max-cases allows more.");
+        }
+        calls.stream()
+                .limit(room)
+                .forEach(call -> judge(server, call, Math.min(most, call.isSlow() ? OF_A_SLOW_TOOL : OF_A_QUICK_TOOL)));
     }
 
     private static void judge(Probe server, Sample call, int count) {

@@ -116,7 +116,7 @@ record Cause(List<String> checks, Finding finding, SameFault same) {
                 .filter(input -> input.role() == Journal.Role.STEP)
                 .toList();
         if (!lost.needsACause()
-                || !lost.symptom().isLoss()
+                || !(lost.symptom().isLoss() || lost.lostCall().isPresent())
                 || lost.wasInCompany()
                 || steps.size() != 1
                 || steps.get(0).input().subject().isEmpty()) {
@@ -133,7 +133,9 @@ record Cause(List<String> checks, Finding finding, SameFault same) {
     }
 
     private static boolean isOwnLoss(Suspect lost, Journal.Entry cause) {
-        return lost.entry() == cause && cause.isRequest() && (!cause.wasAnswered() || lost.symptom() == Symptom.HANG);
+        return lost.entry() == cause
+                && cause.isRequest()
+                && (!cause.wasAnswered() || lost.symptom() == Symptom.HANG || lost.symptom() == Symptom.LATE_REPLY);
     }
 
     private static Cause ofOpening(Shown shown) {

@@ -41,6 +41,7 @@ public final class Diagnosis {
         if (isByLuck) {
             shrinker = new Shrinker(laboratory.limitedTo(0), suspect, trial);
         }
+        shrinker.dropArguments();
         boolean isInControlToo = controlOf(suspect, shrinker.smallest().script())
                 .flatMap(control -> laboratory.play(control, suspect))
                 .filter(control -> control.found().stream()
@@ -53,7 +54,6 @@ public final class Diagnosis {
         }
         shrinker.simplifyOpening(ownOpening(suspect));
         if (!isInControlToo) {
-            shrinker.dropArguments();
             shrinker.dropMembers();
         }
         Trial smallest = shrinker.smallest();
@@ -98,7 +98,7 @@ public final class Diagnosis {
                 .isPresent();
     }
 
-    /** The script without the suspected trait. A changed id needs none beyond the opening, since the sweep has sent plain ids too. */
+    /** The script without the suspected trait. A changed id needs none beyond the opening, since the sweep has sent plain ids too, and for a generated call shrinking has tried it. */
     private Optional<Script> controlOf(Suspect suspect, Script script) {
         if (script.steps().isEmpty() && suspect.symptom().isChangedId()) {
             return Optional.of(script.openedBy(plain.opening().withId(plain.nextId())));
@@ -108,6 +108,7 @@ public final class Diagnosis {
         return script.steps().stream()
                 .filter(step -> needsOne && script.steps().size() == 1)
                 .filter(step -> step.input().trait().isPresent()
+                        && step.input().variation().isEmpty()
                         && step.input().intent() == Intent.VALID
                         && step.origin().id().isValid())
                 .flatMap(step -> step

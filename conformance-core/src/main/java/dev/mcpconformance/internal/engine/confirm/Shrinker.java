@@ -32,6 +32,7 @@ final class Shrinker {
 
     private Trial smallest;
     private List<String> triggers = List.of();
+    private List<String> arguments = List.of();
 
     Shrinker(Laboratory laboratory, Suspect suspect, Trial shown) {
         this.laboratory = laboratory;
@@ -50,7 +51,8 @@ final class Shrinker {
                 : Stream.empty();
         return finding.withEvidence(Stream.of(
                         finding.evidence().stream(),
-                        triggers.stream().map(member -> Evidence.of("trigger", member)),
+                        Stream.concat(arguments.stream(), triggers.stream())
+                                .map(member -> Evidence.of("trigger", member)),
                         cutShort)
                 .flatMap(lines -> lines)
                 .toList());
@@ -101,23 +103,23 @@ final class Shrinker {
     /** Takes back the changes of a generated call one by one, and names those that are left. */
     void dropArguments() {
         Script script = smallest.script();
-        List<Script.Step> steps = script.steps();
-        Script.Step last = steps.isEmpty() ? null : steps.get(steps.size() - 1);
+        Script.Step last =
+                script.steps().stream().reduce((earlier, later) -> later).orElse(null);
         Case variation = last == null ? null : last.input().variation().orElse(null);
         if (last == null || variation == null) {
             return;
         }
         for (Case simpler : variation.simpler()) {
-            List<Script.Step> fewer = new ArrayList<>(steps);
-            fewer.set(
+            List<Script.Step> steps = new ArrayList<>(script.steps());
+            steps.set(
                     steps.size() - 1,
                     new Script.Step(last.origin(), last.input().varied(simpler)));
-            if (shows(script.with(fewer))) {
+            if (shows(script.with(steps))) {
                 dropArguments();
                 return;
             }
         }
-        triggers = variation.places();
+        arguments = variation.places();
     }
 
     /** Drops what a lone request has beyond its plain form. A tool's arguments are the same in both, so they stay. */

@@ -3,7 +3,7 @@ package dev.mcpconformance.internal.run.secrets;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcpconformance.internal.inputs.ToolPolicy;
-import dev.mcpconformance.internal.recording.SecretSigns;
+import dev.mcpconformance.internal.wire.SecretSigns;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

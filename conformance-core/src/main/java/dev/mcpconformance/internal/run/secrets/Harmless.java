@@ -1,6 +1,6 @@
 package dev.mcpconformance.internal.run.secrets;
 
-import dev.mcpconformance.internal.recording.SecretSigns;
+import dev.mcpconformance.internal.wire.SecretSigns;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.regex.Pattern;

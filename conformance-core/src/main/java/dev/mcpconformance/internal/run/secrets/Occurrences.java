@@ -1,6 +1,6 @@
 package dev.mcpconformance.internal.run.secrets;
 
-import dev.mcpconformance.internal.recording.SecretSigns;
+import dev.mcpconformance.internal.wire.SecretSigns;
 import java.util.BitSet;
 import java.util.List;
 import java.util.regex.Matcher;

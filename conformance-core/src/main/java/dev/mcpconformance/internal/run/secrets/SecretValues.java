@@ -3,8 +3,8 @@ package dev.mcpconformance.internal.run.secrets;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.mcpconformance.internal.recording.SecretSigns;
 import dev.mcpconformance.internal.wire.JsonReader;
+import dev.mcpconformance.internal.wire.SecretSigns;
 import java.net.URLDecoder;
 import java.util.Base64;
 import java.util.LinkedHashSet;

@@ -3,12 +3,12 @@ package dev.mcpconformance.internal.run.secrets;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcpconformance.internal.inputs.Consent;
 import dev.mcpconformance.internal.recording.Redaction;
-import dev.mcpconformance.internal.recording.SecretSigns;
 import dev.mcpconformance.internal.recording.Spellings;
 import dev.mcpconformance.internal.transport.CommandTarget;
 import dev.mcpconformance.internal.transport.Target;
 import dev.mcpconformance.internal.wire.Headers;
 import dev.mcpconformance.internal.wire.Json;
+import dev.mcpconformance.internal.wire.SecretSigns;
 import dev.mcpconformance.internal.wire.ShellWords;
 import java.nio.file.Path;
 import java.util.List;
@@ -124,11 +124,9 @@ public final class Secrets {
         }
     }
 
-    /** From now on, also masks a value that an entry of the calls file has kept, if its name looks secret. */
-    public void addKept(String name, JsonNode value) {
-        if (SecretSigns.isSecretName(name)) {
-            issued.addAll(inText(Json.leaves(value).map(JsonNode::asText)));
-        }
+    /** From now on, also masks this value, which the server gave to an entry of the calls file. */
+    public void addKept(JsonNode value) {
+        issued.addAll(inText(Json.leaves(value).map(JsonNode::asText)));
     }
 
     public String mask(String text) {

@@ -1,5 +1,6 @@
-package dev.mcpconformance.internal.recording;
+package dev.mcpconformance.internal.wire;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import java.util.regex.Pattern;
 
 /** What suggests a secret: the name that a value has, or its own look. */
@@ -23,6 +24,11 @@ public final class SecretSigns {
     /** For the name of a member of a JSON object. */
     public static boolean isSecretMember(String name) {
         return isSecretName(name) && !PUBLIC_MEMBER.matcher(name).matches();
+    }
+
+    /** For a value that stands here, outside of any frame that would show its name. */
+    public static boolean isSecretPlace(JsonPointer place) {
+        return place.last() != null && isSecretMember(place.last().getMatchingProperty());
     }
 
     /** A long mix of letters and digits, which is unlikely to occur in a message by chance. */
