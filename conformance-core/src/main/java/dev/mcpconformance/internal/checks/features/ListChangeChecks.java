@@ -13,7 +13,10 @@ import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.survey.Listing;
 import dev.mcpconformance.internal.wire.Frame;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A client lists again when it is told of a change. If listing draws that notification, it never stops. */
@@ -32,46 +35,44 @@ public final class ListChangeChecks {
                     throw Halt.notApplicable("The server has no list.");
                 }
                 kinds.forEach(server.survey()::listing);
-                kinds.stream()
-                        .filter(kind -> wasAnnounced(server, server.survey().listing(kind)))
-                        .forEach(kind -> judge(server, kind));
+                kinds.forEach(kind -> delayOfAnnouncement(server.survey().listing(kind))
+                        .filter(delay -> delay.compareTo(server.waits().brief()) < 0)
+                        .ifPresent(delay ->
+                                judge(server, kind, server.waits().quiet().plus(delay.multipliedBy(2)))));
             });
 
     private ListChangeChecks() {}
 
     /** Other checks have usually taken up the time to wait, so a correct server costs nothing here. */
-    private static boolean wasAnnounced(Probe server, Listing listing) {
-        return listing.awaitAnnouncement(Waits.SETTLING).isPresent();
+    private static Optional<Duration> delayOfAnnouncement(Listing listing) {
+        return listing.awaitAnnouncement(Waits.SETTLING)
+                .map(announcement -> Duration.ofNanos(Math.max(
+                        0, announcement.nanos() - listing.first().sent().nanos())));
     }
 
-    /** The control is as long a time without a listing, since a list may also change by itself. */
-    private static void judge(Probe server, ListKind kind) {
-        Session session = server.session();
-        session.idle(Waits.SETTLING);
-        List<Frame> unprovoked = session.overhear(kind::isAnnouncedBy);
-        if (session.waitUntil(() -> !unprovoked.isEmpty(), Waits.SETTLING.multipliedBy(2))) {
-            return;
+    private static void judge(Probe server, ListKind kind, Duration wait) {
+        Listing first = server.survey().listAgain(kind);
+        Optional<Frame> announcement = first.awaitAnnouncement(wait);
+        boolean isEachTime = announcement.isPresent()
+                && IntStream.range(1, ROUNDS)
+                        .mapToObj(round -> server.survey().listAgain(kind))
+                        .allMatch(next -> next.items().equals(first.items())
+                                && next.awaitAnnouncement(wait).isPresent());
+        if (isEachTime && isQuietWithoutListing(server.session(), kind, wait)) {
+            server.report(Finding.warn(
+                            "Each " + kind.method()
+                                    + " draws list_changed, though the list stays the same. A client then lists again, for ever. Announce only a real change.",
+                            Exhibits.of(first.first()))
+                    .with(Exhibits.received(announcement.orElseThrow()))
+                    .at(kind.method())
+                    .asInferred());
         }
+    }
 
-        Listing before = server.survey().listAgain(kind);
-        for (int round = 1; before.awaitAnnouncement(Waits.SETTLING).isPresent(); round++) {
-            Listing next = server.survey().listAgain(kind);
-            if (!next.items().equals(before.items())) {
-                return;
-            }
-            if (round == ROUNDS) {
-                server.report(Finding.warn(
-                                "Each " + kind.method()
-                                        + " draws list_changed, though the list stays the same. A client then lists again, for ever. Announce only a real change.",
-                                Exhibits.join(
-                                        Exhibits.of(before.first()),
-                                        List.of(Exhibits.received(before.awaitAnnouncement(Waits.SETTLING)
-                                                .orElseThrow()))))
-                        .at(kind.method())
-                        .asInferred());
-                return;
-            }
-            before = next;
-        }
+    /** The control, since a server may also announce changes by itself. */
+    private static boolean isQuietWithoutListing(Session session, ListKind kind, Duration wait) {
+        session.idle(wait);
+        List<Frame> unprovoked = session.overhear(kind::isAnnouncedBy);
+        return !session.waitUntil(() -> !unprovoked.isEmpty(), wait.multipliedBy(ROUNDS));
     }
 }
