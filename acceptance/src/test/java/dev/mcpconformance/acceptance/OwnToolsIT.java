@@ -24,7 +24,7 @@ class OwnToolsIT {
     Path folder;
 
     @Test
-    void callsFileReachesEveryToolOfServerMemory() throws IOException {
+    void callsFileReachesEveryToolOfServerMemory() throws Exception {
         assertEachToolSucceeds(9, RealServer.MEMORY, "--calls", CALLS.resolve("memory.jsonc"));
 
         assertThat(TestReport.read(folder.resolve("report.xml")).failed()).isEmpty();

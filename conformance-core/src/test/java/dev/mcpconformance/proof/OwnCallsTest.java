@@ -11,6 +11,7 @@ import dev.mcpconformance.ConformanceOptions;
 import dev.mcpconformance.RunResults;
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.fixtures.reference.Edits;
+import dev.mcpconformance.fixtures.reference.http.Response;
 import dev.mcpconformance.fixtures.reference.json.Json;
 import dev.mcpconformance.fixtures.reference.server.Tool;
 import java.io.IOException;
@@ -19,6 +20,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -144,6 +146,23 @@ class OwnCallsTest {
 
         assertThat(Reference.summary(run)).as("%s", run).containsExactly("warn tools.example");
         assertThat(entries(run)).contains("skip erase");
+    }
+
+    @Test
+    void callThatIsTurnedAwayLeavesTheRunIncomplete() throws IOException {
+        for (int status : List.of(404, 429, 502)) {
+            AtomicInteger posts = new AtomicInteger();
+
+            RunResults run = tracker.runOverHttp(
+                    EXAMPLES.calls(callsFile("{'tool':'echo'}", CREATE)),
+                    http -> http.answer(
+                            exchange -> exchange.call().callsTool("create") && posts.incrementAndGet() > 0,
+                            Response.empty(status)));
+
+            assertThat(run.passed()).as("%s", run).isFalse();
+            assertThat(entries(run)).contains("pass echo").doesNotContain("pass create");
+            assertThat(posts).hasValue(1);
+        }
     }
 
     @Test

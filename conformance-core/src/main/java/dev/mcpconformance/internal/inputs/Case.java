@@ -35,6 +35,11 @@ public final class Case {
         return changes.isEmpty();
     }
 
+    /** Whether it is meant to, which a schema that the kit does not fully grasp may deny. */
+    public boolean fitsTheSchema() {
+        return fitsTheSchema;
+    }
+
     public JsonNode arguments() {
         if (changes.size() == 1) {
             return changes.get(0).whole();

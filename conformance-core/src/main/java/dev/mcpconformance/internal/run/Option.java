@@ -19,7 +19,7 @@ public enum Option {
     SKIP((settings, text) -> settings.skip(List.of(text))),
     CALLS((settings, text) -> settings.calls(Path.of(text))),
     WRITE_CALLS((settings, text) -> settings.writeCalls(Path.of(text))),
-    EXPLORE(Settings.Builder::explore),
+    EXPLORE((settings, text) -> Stream.of(text.split(",", -1)).forEach(settings::explore)),
     TOOL((settings, text) -> settings.addTool(ToolPolicy.NamedTool.parse(text))),
     SLOW_TOOL((settings, text) -> settings.slowTool(ToolPolicy.NamedTool.parse(text))),
     NO_AUTO_TOOLS((settings, text) -> settings.autoTools(!isOn(text))),

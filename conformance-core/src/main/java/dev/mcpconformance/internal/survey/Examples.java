@@ -18,6 +18,7 @@ import dev.mcpconformance.internal.inputs.Question;
 import dev.mcpconformance.internal.inputs.Tool;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.result.Skip;
+import dev.mcpconformance.internal.wire.HttpResponse;
 import dev.mcpconformance.internal.wire.Json;
 import dev.mcpconformance.internal.wire.Label;
 import dev.mcpconformance.internal.wire.Message;
@@ -208,6 +209,13 @@ public final class Examples {
             throw Halt.blocked(
                     "A rate limit or a gateway turned away the call " + Json.quote(example.name())
                             + ", and the kit does not send it again. Lift the limit for the run.",
+                    call);
+        }
+        if (!call.isAnswered()
+                && call.refusal().filter(HttpResponse::endsSession).isPresent()) {
+            throw Halt.blocked(
+                    "The session was gone when the call " + Json.quote(example.name())
+                            + " was made, and the kit does not send it again. If several instances serve the URL, keep each session on one.",
                     call);
         }
         if (call.reply()

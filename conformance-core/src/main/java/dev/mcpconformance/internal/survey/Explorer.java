@@ -11,7 +11,7 @@ import dev.mcpconformance.internal.inputs.Question;
 import dev.mcpconformance.internal.inputs.Sample;
 import dev.mcpconformance.internal.inputs.Tool;
 import dev.mcpconformance.internal.ledger.Exchange;
-import dev.mcpconformance.internal.wire.Label;
+import dev.mcpconformance.internal.result.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -116,6 +116,10 @@ public final class Explorer {
         private final boolean isAsked;
         private final List<Examples.Made> written;
         private Duration spent = Duration.ZERO;
+
+        /** The same, less what any request may take, so that neither a far server nor a busy machine cuts a quick tool short. */
+        private Duration spentInTheTool = Duration.ZERO;
+
         private int calls;
 
         Turn(Tool tool, String check, Consumer<Call> made) {
@@ -145,7 +149,7 @@ public final class Explorer {
                 if (log.isStuck(tool.name())) {
                     return true;
                 }
-                if (spent.compareTo(time) >= 0) {
+                if (spentInTheTool.compareTo(time) >= 0) {
                     return false;
                 }
                 call(next);
@@ -190,7 +194,7 @@ public final class Explorer {
             if (call.isCancelled() && (next.isUnchanged() || call.waited().isPresent())) {
                 log.noteStuck(tool.name());
             }
-            if (!check.equals(Label.BAD_ARGUMENTS) || next.isUnchanged()) {
+            if (next.fitsTheSchema()) {
                 log.note(call);
                 Sample.of(Question.toolCall(tool.name(), next.arguments(), ""), call)
                         .filter(sample -> sample.isSuccess()
@@ -205,10 +209,11 @@ public final class Explorer {
         private Exchange ask(Input input, Input.Patience patience) {
             survey.sessionThatListedTools();
             Exchange call = client.ask(input.waiting(patience));
-            spent = spent.plus(
-                    call.isAnswered()
-                            ? call.latency()
-                            : call.waited().orElse(client.waits().brief()));
+            Duration took =
+                    call.isAnswered() ? call.latency() : client.current().since(call);
+            spent = spent.plus(took);
+            spentInTheTool = spentInTheTool.plus(
+                    Durations.longer(Duration.ZERO, took.minus(client.waits().quiet())));
             return call;
         }
     }

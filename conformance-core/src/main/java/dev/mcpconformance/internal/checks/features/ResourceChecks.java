@@ -51,6 +51,9 @@ public final class ResourceChecks {
                         List<Question> reads = Stream.concat(offers.reads().stream(), offers.expansions().stream())
                                 .distinct()
                                 .toList();
+                        if (reads.isEmpty()) {
+                            throw Halt.notApplicable("The server lists no resource or template that the kit reads.");
+                        }
                         Sampling.tryEach(server, reads, read -> attempt(server, read), "resource");
                     }),
             check("resources.not-found", "Reading a resource that does not exist gets the revision's error")
