@@ -42,6 +42,10 @@ public final class Speed {
         Contender clean = reference("no fault", 0);
         speed.compare(reference("digits coerced", 1, "--fault", "digits-coerced"), clean);
         speed.compare(reference("a fault on one method", 1, "--fault", "jsonrpc-missing-on-prompts-get"), clean);
+        speed.compare(
+                reference("100 tools that are explored", 0, "--variant", "tools-100"),
+                reference("10 such tools", 0, "--variant", "tools-10"));
+
         // These take long, and their ratios need no precision.
         Speed once = new Speed(1);
         once.compare(

@@ -17,6 +17,8 @@ import dev.mcpconformance.fixtures.reference.server.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -163,6 +165,26 @@ class OwnCallsTest {
             assertThat(entries(run)).contains("pass echo").doesNotContain("pass create");
             assertThat(posts).hasValue(1);
         }
+    }
+
+    @Test
+    void entriesKeepToARateLimit() {
+        // The survey takes most of these twelve, so without a pause an entry would be refused.
+        Workshop server = new Workshop(connection -> {
+            Deque<Long> admitted = new ArrayDeque<>();
+            connection
+                    .incoming()
+                    .divert(
+                            call -> {
+                                admitted.removeIf(then -> System.nanoTime() - then > 500_000_000);
+                                return call.isRequest() && !(admitted.size() < 12 && admitted.add(System.nanoTime()));
+                            },
+                            call -> call.refuse(429, "Not now"));
+        });
+
+        RunResults run = server.run(EXAMPLES.calls(callsFile("{'tool':'echo'}", "{'tool':'add'}", "{'tool':'count'}")));
+
+        assertThat(entries(run)).startsWith("pass echo", "pass add", "pass count");
     }
 
     @Test

@@ -101,6 +101,17 @@ public final class Client {
         return throttle.waitedInAll().plus(sessions.pausedInAll()).compareTo(limits().deadline()) > 0;
     }
 
+    public boolean hasMetARateLimit() {
+        return throttle.hasShown() || !sessions.pausedInAll().isZero();
+    }
+
+    /** Gives such a limit the time to lift, before a call that cannot be made again. */
+    public void awaitRoom() {
+        if (hasMetARateLimit()) {
+            session().idle(Durations.longer(throttle.usualWait(), waits().brief()));
+        }
+    }
+
     /** Why this input would not be sent: the server has already failed on its like. */
     public Optional<Halt> objectionTo(Input input) {
         return hazards.against(input);

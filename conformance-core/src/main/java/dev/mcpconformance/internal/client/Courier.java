@@ -90,7 +90,7 @@ final class Courier {
     private Exchange awaitWritten(Input input, Exchange sent, Optional<Exchange> ping) {
         return awaitBoth(input, sent, ping, waits.timeout()).orElseGet(() -> {
             connection.idle(Waits.MOMENT);
-            return fence(input.check(), waits.timeout());
+            return fence("", waits.timeout());
         });
     }
 

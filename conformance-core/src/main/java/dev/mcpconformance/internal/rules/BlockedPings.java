@@ -25,7 +25,7 @@ final class BlockedPings implements Observer {
 
     private static final int MOST = 1000;
 
-    /** A ping that was sent while nothing but the call was open. */
+    /** A ping that was sent while the call was open, with at most one later request beside it. */
     private static final class Overlap {
         final Exchange call;
         final Exchange ping;
@@ -64,8 +64,9 @@ final class BlockedPings implements Observer {
                 && !exchange.isOdd()
                 && !exchange.method().equals("subscriptions/listen")
                 && open.size() < MOST) {
-            if (isPing(exchange) && open.size() == 1 && overlaps.size() < MOST) {
+            if (isPing(exchange) && open.size() <= 2 && overlaps.size() < MOST) {
                 open.values().stream()
+                        .limit(1)
                         .filter(call -> call.method().equals("tools/call"))
                         .forEach(call -> overlaps.add(new Overlap(call, exchange)));
             }

@@ -62,6 +62,8 @@ public final class Examples {
     /** This revision does not list the tool. */
     public record Unlisted(Example example) implements Turn {}
 
+    private static final int MOST_PLAIN_REQUESTS = 100;
+
     private final Client client;
     private final Consent consent;
     private final boolean isSelected;
@@ -91,8 +93,9 @@ public final class Examples {
     /** Makes the calls, if that has not been done. */
     List<Turn> run(Survey survey) {
         if (isSelected && !started && !consent.examples().isEmpty()) {
-            started = true;
             tools = survey.listedTools();
+            lookForARateLimit();
+            started = true;
             for (Example example : consent.examples()) {
                 Turn turn = take(example, survey);
                 turns.add(turn);
@@ -100,6 +103,16 @@ public final class Examples {
             }
         }
         return List.copyOf(turns);
+    }
+
+    /** As many plain requests as the entries will take. They can be made again, so it is better that they meet a limit. */
+    private void lookForARateLimit() {
+        Input plain = Input.of(client.samples().fence());
+        for (int sent = 0;
+                sent < Math.min(2 * consent.examples().size(), MOST_PLAIN_REQUESTS) && !client.hasMetARateLimit();
+                sent++) {
+            client.ask(plain);
+        }
     }
 
     /** The calls of tools that may be repeated: those that succeeded or, if the file was not run, those that need no earlier one. */
@@ -198,6 +211,7 @@ public final class Examples {
         // A call that rests on one which cannot be repeated would not show the same on a fresh connection.
         hasMadeACallOnce |= example.use() == Example.Use.ONCE;
         Question question = question(example, survey);
+        client.awaitRoom();
         Exchange call = client.ask(Input.of(hasMadeACallOnce ? question.onlyOnce() : question)
                 .written(example.name())
                 .by(Label.WRITTEN));

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.mcpconformance.internal.transport.Daemons;
 import dev.mcpconformance.internal.wire.Event;
+import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.HttpEvent;
 import dev.mcpconformance.internal.wire.HttpRequest;
 import dev.mcpconformance.internal.wire.HttpResponse;
+import dev.mcpconformance.internal.wire.Label;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -74,11 +76,20 @@ final class RoundTrip {
                 }
             } else if (answer.status() != 429
                     || !isWorthRepeating(++refusals)
-                    || !site.rateLimit().pauseFor(answer.headers())) {
+                    || !site.rateLimit().pauseFor(answer.headers())
+                    || isWrittenByTheUser()) {
                 return new HttpResponse(request, answer.status(), answer.headers());
             }
             requireNonNull(line).close();
         }
+    }
+
+    /** Such a call may be allowed only once, and status 429 does not prove that it never ran. */
+    private boolean isWrittenByTheUser() {
+        return request.body()
+                .flatMap(Frame::label)
+                .filter(label -> label.check().equals(Label.WRITTEN))
+                .isPresent();
     }
 
     /** A server may allow each client only so many streams, which is no reason to pause the run. */
