@@ -50,6 +50,16 @@ class OwnCallsTest {
                                         : Tool.failure("No such issue"))
                         .required("id", Tool.ofType("integer")));
         server.crashOn(calling("erase"), "disk full");
+        server.tools()
+                .addLast(Tool.of("rename", "Gives an issue a title.", run -> Tool.text("Done"))
+                        .required("id", Tool.ofType("integer"))
+                        .optional("title", Tool.ofType("string")));
+        server.crashOn(
+                calling("rename")
+                        .and(call -> issues.contains(
+                                        call.params().get("arguments").get("id"))
+                                && call.params().get("arguments").get("title").equals(Json.of(""))),
+                "empty title");
     });
 
     private static final String CREATE = "{'tool':'create','keep':{'issue':'/structuredContent/id'}}";
@@ -84,6 +94,18 @@ class OwnCallsTest {
         assertThat(Reference.summary(run)).as("%s", run).containsExactly("warn tools.example");
         assertThat(run.results()).noneMatch(result -> result.message().contains("rate limit"));
         assertThat(tracker.callsOf("get")).hasSizeGreaterThan(200).containsOnly("{'id':7}");
+    }
+
+    @Test
+    void exploringStartsFromWhatTheEntriesHaveMade() {
+        RunResults run = tracker.run(EXAMPLES.only("tools.example", "tools.explore")
+                .noAutoTools()
+                .calls(callsFile(CREATE, "{'tool':'rename','arguments':{'id':'${issue}'},'use':'explore'}")));
+
+        assertThat(Reference.result(run, "tools.explore").message())
+                .contains(
+                        "FAIL tools.explore (rename)", "where title is the string \"\"", "tools.explore,tools.example")
+                .doesNotContain("sometimes");
     }
 
     @Test

@@ -18,7 +18,7 @@ final class ReplyProofs {
             fails("tools-list-ignored", "tools.list", "though the server answered later requests"),
             fails("tool-call-crash", "tools.call", "closed its output and never answered tools/call")
                     .also("fail tools.unknown"),
-            fails("tool-call-hang", "tools.unknown", "the server hangs").also("warn ping.during-call"),
+            fails("tool-call-hang", "tools.unknown", "the server hangs"),
             fails(
                             "quits-after-opening",
                             "lifecycle.keeps-running",

@@ -53,9 +53,12 @@ final class Hazards {
             lostInARow
                     .computeIfAbsent(groupOf(input), first -> new ArrayList<>())
                     .add(sent);
+            if (input.subject().isPresent() && sent.isCancelled()) {
+                // A tool that hangs the server backs up what other calls have shown of it.
+                lostInARow.getOrDefault(sent.method(), new ArrayList<>()).add(sent);
+            }
         }
     }
-
     /** Tools that crash the server cost the other checks nothing. */
     private List<Exchange> stopsLike(Input input) {
         return input.subject().isPresent() ? stopsByTools : stops;

@@ -32,7 +32,7 @@ public final class ToolErrors {
     /** Before 2026-07-28 there is no code for it, so the words must name both what is lacking and the lack. */
     private static final List<Pattern> OF_A_MISSING_CAPABILITY = List.of(
             Pattern.compile(
-                    "(?i)elicit|client.{0,80}(sampling|roots|capabilit)|(sampling|roots).{0,80}(client|capabilit)"),
+                    "(?i)elicit|client.{0,80}(sampling|roots|capabilit)|(sampling|roots)(.{0,80}(client|capabilit)|( is| are)? (not |un))"),
             Pattern.compile("(?i)support|capabilit|declare|advertise|available|requires|needs"));
 
     private ToolErrors() {}

@@ -25,9 +25,12 @@ final class Inventory {
     private final Secrets secrets;
     private final ToolCalls calls = new ToolCalls();
     private final Map<String, Tool> tools = new LinkedHashMap<>();
+    private final boolean keepsDefinitions;
     private boolean isKnown;
 
-    Inventory(Consent consent, Secrets secrets) {
+    /** It {@code keepsDefinitions} if a calls file is to be written. */
+    Inventory(Consent consent, Secrets secrets, boolean keepsDefinitions) {
+        this.keepsDefinitions = keepsDefinitions;
         this.consent = consent;
         this.secrets = secrets;
     }
@@ -39,7 +42,7 @@ final class Inventory {
     /** Adds what one revision lists. */
     void add(Map<String, Tool> listed) {
         isKnown = true;
-        listed.forEach(tools::putIfAbsent);
+        listed.forEach((name, tool) -> tools.putIfAbsent(name, keepsDefinitions ? tool : tool.withOnlyItsHints()));
     }
 
     /** Whether any revision said which tools it has. */

@@ -71,7 +71,8 @@ public final class Runner {
         this.connector = new Connector(target, settings.limits(), this::onlooker);
         this.scout = new Scout(connector);
         this.results = new Results(Secrets.of(target, consent), connector::transport, settings, Optional.of(target));
-        this.inventory = new Inventory(consent, results.secrets());
+        this.inventory =
+                new Inventory(consent, results.secrets(), settings.draft().isPresent());
         this.progress = progress;
         this.transcripts = Optional.of(new Transcripts(results.secrets()))
                 .filter(any -> settings.reports().stream().anyMatch(report -> report.format() == ReportFormat.HTML));

@@ -2,9 +2,12 @@ package dev.mcpconformance.internal.inputs;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcpconformance.internal.wire.Json;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * A tool, as the server lists it.
@@ -42,6 +45,13 @@ public record Tool(JsonNode definition, boolean hasTwin) {
 
     public boolean runsOnlyAsATask() {
         return definition.path("execution").path("taskSupport").asText().equals("required");
+    }
+
+    /** Just what says whether it may be called, since thousands of whole definitions would fill the heap. */
+    public Tool withOnlyItsHints() {
+        ObjectNode hints = Json.object();
+        Stream.of("name", "annotations", "execution").forEach(member -> hints.set(member, definition.path(member)));
+        return new Tool(hints, hasTwin);
     }
 
     /** What the schema requires, and the same each time. */

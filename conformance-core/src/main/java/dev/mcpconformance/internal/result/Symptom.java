@@ -6,6 +6,8 @@ public enum Symptom {
     OTHER(Kind.OWN),
     /** An entry of the calls file names a tool that is not listed. The detail is that name. */
     UNLISTED(Kind.OWN),
+    /** A call kept the server from answering a ping. */
+    PING_BLOCKED(Kind.OWN),
     /** An HTTP response that should have come, or ended, is still open. */
     STREAM_HELD(Kind.OWN),
 

@@ -6,6 +6,7 @@ import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.result.Symptom;
 import dev.mcpconformance.internal.wire.Id;
 import dev.mcpconformance.internal.wire.Message;
 import java.time.Duration;
@@ -120,6 +121,7 @@ final class BlockedPings implements Observer {
                 && (!overlap.ping.isAnswered()
                         || overlap.ping.latency().plus(TOGETHER).compareTo(waited) >= 0)) {
             context.report(Finding.warn(causeOf(overlap), Exhibits.of(call, overlap.ping))
+                    .showing(Symptom.PING_BLOCKED)
                     .about(call.params().path("name").asText())
                     .asInferred());
         }

@@ -3,6 +3,8 @@ package dev.mcpconformance.internal.run;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.checks.Checks;
+import dev.mcpconformance.internal.checks.tools.ExampleChecks;
 import dev.mcpconformance.internal.result.CheckInfo;
 import dev.mcpconformance.internal.result.Citation;
 import dev.mcpconformance.internal.result.Evidence;
@@ -193,9 +195,18 @@ public final class Results {
                     .flatMap(sent -> sent instanceof Frame frame ? frame.label().stream() : Stream.empty())
                     .map(Label::check)
                     .filter(sender -> check.area().equals("concurrency") && sender.startsWith("concurrency."));
+            // A call may need what the entries of the calls file have done.
+            Stream<String> entries = settings.tools().calls().stream()
+                    .filter(file -> finding.key().item() != null
+                            && settings.selection().runs(ExampleChecks.EXAMPLE)
+                            && Checks.find(check.id()).isPresent())
+                    .map(file -> Label.WRITTEN);
             options.put(
                     Option.ONLY.key(),
-                    Stream.concat(Stream.of(check.id()), senders).distinct().collect(Collectors.joining(",")));
+                    Stream.of(Stream.of(check.id()), senders, entries)
+                            .flatMap(ids -> ids)
+                            .distinct()
+                            .collect(Collectors.joining(",")));
         }
         if (!(settings.revisions() instanceof RevisionChoice.Newest)) {
             options.put(Option.REVISION.key(), revision.date());

@@ -3,6 +3,7 @@ package dev.mcpconformance.internal.survey;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcpconformance.internal.calls.Example;
 import dev.mcpconformance.internal.client.Client;
+import dev.mcpconformance.internal.client.Halt;
 import dev.mcpconformance.internal.client.Input;
 import dev.mcpconformance.internal.inputs.Case;
 import dev.mcpconformance.internal.inputs.Cases;
@@ -70,6 +71,9 @@ public final class Explorer {
     /** Makes these cases of each tool for this check, and hands over every call. */
     public Round explore(String check, Function<Cases, List<Case>> which, Consumer<Call> calls) {
         List<Tool> tools = tools();
+        if (log.hasOnlyWaitedInVain() && survey.tools().unknownToolCalls().isEmpty()) {
+            throw Halt.sameFault("The server has answered no call, not even that of a tool which does not exist.");
+        }
         List<String> cutShort = new ArrayList<>();
         Duration leftUnasked = client.waits().timeout();
         int made = 0;

@@ -43,7 +43,9 @@ final class ToolBudget {
     }
 
     Optional<Call> start(Question question) {
-        if (outlasted.size() >= MOST_OUTLASTING
+        boolean mayAllHang =
+                client.objectionTo(Input.of(Question.unknownTool(0))).isPresent();
+        if (outlasted.size() >= (mayAllHang ? 1 : MOST_OUTLASTING)
                 || client.objectionTo(input(question)).isPresent()) {
             return Optional.empty();
         }

@@ -72,8 +72,8 @@ final class ToolLog {
         return anyServed;
     }
 
-    boolean hasAnyEnded() {
-        return anyEnded;
+    boolean hasOnlyWaitedInVain() {
+        return !called.isEmpty() && !anyEnded;
     }
 
     boolean onlyBreaks(String tool) {

@@ -218,7 +218,7 @@ public final class ToolSurvey {
     public List<Question> neverEnding() {
         succeeded();
         return budget.outlasted().stream()
-                .filter(call -> !log.hasAnyEnded() && !consent.isAskedToExplore(toolOf(call)))
+                .filter(call -> log.hasOnlyWaitedInVain() && !consent.isAskedToExplore(toolOf(call)))
                 .toList();
     }
 

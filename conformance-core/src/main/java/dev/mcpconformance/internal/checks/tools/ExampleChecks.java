@@ -96,7 +96,8 @@ public final class ExampleChecks {
         return outcome(made.example(), reply)
                 .or(() -> values(made.expected(), reply.answer()))
                 .or(() -> kept(made.example().keep(), reply.answer()))
-                .map(cause -> Unmet.by(call, cause + restart));
+                // A repeat that goes wrong in another way lacks what earlier entries did.
+                .map(cause -> Unmet.by(call, cause + restart).showing(Symptom.OTHER, cause));
     }
 
     private static Optional<String> outcome(Example example, Message reply) {

@@ -234,7 +234,7 @@ public final class Confirm {
                 return;
             }
         }
-        if (wasTried) {
+        if (wasTried && (suspect.isUnproved() || !suspect.followsAOneOff())) {
             diagnosis.notShownAgain(suspect);
         } else {
             diagnosis.untried(suspect);

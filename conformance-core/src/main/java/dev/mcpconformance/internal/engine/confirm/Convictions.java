@@ -25,8 +25,7 @@ public final class Convictions {
     private record Conviction(Suspect proved, CheckInfo reporter, int gravity, SameFault same) {
         /** How grave a stop is shows only once its cause is known. */
         boolean explains(Suspect other) {
-            boolean isANarrowerView = other.source().equals(proved.source())
-                    && other.finding().key().narrows(proved.finding().key());
+
             boolean wentDownWithIt = proved.symptom() == Symptom.EXIT
                     && other.symptom() == Symptom.NO_RESPONSE
                     && other.session() == proved.session();
@@ -37,7 +36,9 @@ public final class Convictions {
                 return false;
             }
             return (other.finding().gravity() <= gravity || other.symptom().isStop())
-                    && (wentDownWithIt || isANarrowerView || same.explains().test(other));
+                    && (wentDownWithIt
+                            || other.isANarrowerViewOf(proved)
+                            || same.explains().test(other));
         }
     }
 

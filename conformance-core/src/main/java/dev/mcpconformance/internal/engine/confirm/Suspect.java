@@ -168,6 +168,15 @@ public record Suspect(
                 .anyMatch(sent -> !sent.input().isRepeatable());
     }
 
+    /** Whether it is of a lone call, which may need what an earlier one did that no experiment can do again. */
+    boolean followsAOneOff() {
+        return entry.input().subject().isPresent()
+                && !wasInCompany()
+                && session.journal().entries().stream()
+                        .takeWhile(earlier -> earlier != entry)
+                        .anyMatch(earlier -> !earlier.input().isRepeatable());
+    }
+
     /** Whether sending its own input again can show it. */
     boolean isReplayable() {
         return kind != Kind.BY_A_WHOLE_CHECK && !wasInCompany();
@@ -244,6 +253,18 @@ public record Suspect(
             return Symptom.NO_REPLY;
         }
         return symptom == Symptom.CROSSED_REPLY || symptom.isExtraReply() ? Symptom.ID_ALTERED : symptom;
+    }
+
+    /** Whether it is what one tool shows of a fault that befalls any call: stray text on stdout, or a hang. */
+    boolean isANarrowerViewOf(Suspect wider) {
+        if (symptom() == Symptom.PING_BLOCKED) {
+            return wider.symptom() == Symptom.HANG
+                    && wider.entry.place().equals("tools/call")
+                    && wider.lostCall()
+                            .filter(tool -> !tool.equals(finding.key().item()))
+                            .isEmpty();
+        }
+        return source.equals(wider.source) && finding.key().narrows(wider.finding.key());
     }
 
     /** Whether it is the same finding of the same check, on another method or tool. */
