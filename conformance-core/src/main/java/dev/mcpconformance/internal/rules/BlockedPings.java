@@ -105,25 +105,21 @@ final class BlockedPings implements Observer {
         }
         long end = overlap.cancelled.orElseGet(
                 () -> call.reply().orElseThrow().frame().nanos());
-        Duration usual = quickest.multipliedBy(3);
-        Duration waited = Duration.ofNanos(end - overlap.ping.sent().nanos());
-        if (waited.minus(usual).compareTo(NOTICEABLE) < 0
-                || Duration.ofNanos(end - call.sent().nanos()).minus(usual).compareTo(SLOW_CALL) < 0) {
-            if (overlap.ping.isAnswered()
-                    && overlap.ping.latency().plus(TOGETHER).compareTo(waited) < 0) {
-                context.judged();
-            }
-            return;
-        }
-
-        context.judged();
-        if (!overlap.ping.isCutOff()
-                && (!overlap.ping.isAnswered()
-                        || overlap.ping.latency().plus(TOGETHER).compareTo(waited) >= 0)) {
+        Duration together = Duration.ofNanos(end - overlap.ping.sent().nanos());
+        if (overlap.ping.isAnswered() && overlap.ping.latency().plus(TOGETHER).compareTo(together) < 0) {
+            context.judged();
+        } else if (!overlap.ping.isCutOff()
+                && exceeds(together, NOTICEABLE)
+                && exceeds(Duration.ofNanos(end - call.sent().nanos()), SLOW_CALL)) {
             context.report(Finding.warn(causeOf(overlap), Exhibits.of(call, overlap.ping))
                     .showing(Symptom.PING_BLOCKED)
                     .about(call.params().path("name").asText())
                     .asInferred());
         }
+    }
+
+    /** Beyond what any reply takes on this connection. */
+    private boolean exceeds(Duration time, Duration limit) {
+        return time.minus(quickest.multipliedBy(3)).compareTo(limit) >= 0;
     }
 }

@@ -25,8 +25,8 @@ public record CallsDraft(Path path) {
 
     private static final String HEAD = """
             // Run these calls with --calls. They are made in order, once in each revision that is tested.
-            // The arguments are made up, so write your own. Then remove "skip" from each tool that may be called.
-            // An entry can also say what it expects, as in "expect": {"/structuredContent/id": 7}.
+            // The arguments are made up, so write your own. Then remove the skip from each tool that may be called.
+            // An entry can also say what it expects, and keep values for later ones. See docs/tools.md of the kit.
             {
               "format": %d,
               "calls": [

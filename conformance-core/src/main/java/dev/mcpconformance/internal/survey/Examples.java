@@ -217,21 +217,7 @@ public final class Examples {
                 .by(Label.WRITTEN));
 
         boolean mustSucceed = example.outcome() == Example.Outcome.SUCCESS;
-        if (call.wasTurnedAway()
-                || call.wasStoppedByGateway()
-                || (mustSucceed && call.reply().filter(ToolErrors::isLimit).isPresent())) {
-            throw Halt.blocked(
-                    "A rate limit or a gateway turned away the call " + Json.quote(example.name())
-                            + ", and the kit does not send it again. Lift the limit for the run.",
-                    call);
-        }
-        if (!call.isAnswered()
-                && call.refusal().filter(HttpResponse::endsSession).isPresent()) {
-            throw Halt.blocked(
-                    "The session was gone when the call " + Json.quote(example.name())
-                            + " was made, and the kit does not send it again. If several instances serve the URL, keep each session on one.",
-                    call);
-        }
+        requireItArrived(example, call, mustSucceed);
         if (call.reply()
                 .filter(reply -> reply.asksForInput() || (mustSucceed && ToolErrors.needsMoreOfItsClient(reply)))
                 .isPresent()) {
@@ -243,6 +229,23 @@ public final class Examples {
         Map<JsonPointer, JsonNode> expected = new LinkedHashMap<>();
         example.expect().forEach((place, value) -> expected.put(place, References.fill(value, this::valueOf)));
         return new Made(example, question, call, expected, hasRestarted);
+    }
+
+    private static void requireItArrived(Example example, Exchange call, boolean mustSucceed) {
+        String notAgain = " the call " + Json.quote(example.name()) + ", and the kit does not send it again. ";
+        if (call.wasTurnedAway()
+                || call.wasStoppedByGateway()
+                || (mustSucceed && call.reply().filter(ToolErrors::isLimit).isPresent())) {
+            throw Halt.blocked(
+                    "A rate limit or a gateway turned away" + notAgain + "Lift the limit for the run.", call);
+        }
+        if (!call.isAnswered()
+                && call.refusal().filter(HttpResponse::endsSession).isPresent()) {
+            throw Halt.blocked(
+                    "The server had lost the session of" + notAgain
+                            + "If several instances serve the URL, keep each session on one.",
+                    call);
+        }
     }
 
     private JsonNode valueOf(String name) {

@@ -40,6 +40,7 @@ public final class Explorer {
     private final Survey survey;
     private final Consent consent;
     private final ToolLog log;
+    private final ToolSamples samples;
 
     /** Where the exploring of each tool starts. A call that was allowed only once stays so. */
     private final Map<String, Question> starts = new HashMap<>();
@@ -47,16 +48,17 @@ public final class Explorer {
     /** For each tool, a call that succeeded and may be repeated. */
     private final Map<String, Sample> served = new LinkedHashMap<>();
 
-    Explorer(Client client, Survey survey, Consent consent, ToolLog log) {
+    Explorer(Client client, Survey survey, ToolLog log, ToolSamples samples) {
+        this.samples = samples;
         this.client = client;
         this.survey = survey;
-        this.consent = consent;
+        this.consent = survey.consent();
         this.log = log;
     }
 
     /** Those that change something come last, so that the others see what the user's calls left. */
     public List<Tool> tools() {
-        survey.tools().succeeded();
+        samples.succeeded();
         List<Tool> allowed = survey.listedTools().values().stream()
                 .filter(tool -> consent.mayExplore(tool)
                         && (consent.isAskedToExplore(tool)
@@ -84,7 +86,7 @@ public final class Explorer {
             int share = Math.max(1, (client.limits().cases() - made) / (tools.size() - at));
             if (made >= client.limits().cases() || (!isAsked && leftUnasked.isNegative())) {
                 cutShort.add(tool.name());
-            } else if (!log.isStuck(tool.name()) && (isAsked || !survey.tools().wasTooSlow(tool))) {
+            } else if (!log.isStuck(tool.name()) && (isAsked || !samples.wasTooSlow(tool))) {
                 Turn turn = new Turn(tool, check, calls);
                 if (!turn.take(which, share)) {
                     cutShort.add(tool.name());
@@ -95,7 +97,7 @@ public final class Explorer {
             }
         }
         if (!tools.stream().allMatch(Tool::isReadOnly)) {
-            survey.tools().noteChangeOfState();
+            samples.noteChangeOfState();
         }
         return new Round(reached, made, List.copyOf(cutShort));
     }
@@ -106,7 +108,7 @@ public final class Explorer {
             explore(check, cases -> List.of(), call -> {});
         }
         Map<String, Sample> byTool = new LinkedHashMap<>();
-        Stream.concat(survey.tools().succeeded().stream(), served.values().stream())
+        Stream.concat(samples.succeeded().stream(), served.values().stream())
                 .filter(sample -> !log.isStuck(sample.question().name()))
                 .forEach(sample -> byTool.putIfAbsent(sample.question().name(), sample));
         return List.copyOf(byTool.values());
@@ -167,7 +169,7 @@ public final class Explorer {
                     .filter(entry -> entry.call().isSuccess())
                     .map(Examples.Made::question)
                     .findFirst()
-                    .or(() -> survey.tools().firstCallOf(tool.name()))
+                    .or(() -> samples.firstCallOf(tool.name()))
                     .orElseGet(() -> Question.toolCall(tool.name(), tool.derivedArguments(), ""));
             return wasAllowedOnce(start.arguments()) ? start.onlyOnce() : start.repeatable();
         }

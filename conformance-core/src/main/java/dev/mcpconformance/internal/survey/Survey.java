@@ -68,7 +68,7 @@ public final class Survey {
         this.isSkipped = isSkipped;
         this.consent = consent;
         this.examples = examples;
-        this.tools = new ToolSurvey(client, this, consent);
+        this.tools = new ToolSurvey(client, this);
     }
 
     public Revision revision() {

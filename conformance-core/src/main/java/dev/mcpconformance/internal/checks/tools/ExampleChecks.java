@@ -41,6 +41,9 @@ public final class ExampleChecks {
     private static final Skip UNANSWERED =
             new Skip(Skip.Reason.SAME_FAULT, "The call got no reply, for a fault that another result reports.");
 
+    /** A tally holds only so many findings, and those of the entries come later. */
+    private static final int MOST_UNMENTIONED = 1000;
+
     private ExampleChecks() {}
 
     private static void run(Probe server) {
@@ -66,6 +69,7 @@ public final class ExampleChecks {
 
         server.survey().listedTools().values().stream()
                 .filter(tool -> !consent.mentions(tool))
+                .limit(MOST_UNMENTIONED)
                 .forEach(tool -> tally.add(Finding.warn(
                                 "The server lists this tool, and " + file.path()
                                         + " does not mention it. Add an entry for it, with \"skip\" and a reason if it must not be called.",
