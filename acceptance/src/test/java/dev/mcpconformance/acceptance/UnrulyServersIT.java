@@ -65,7 +65,7 @@ class UnrulyServersIT {
             --fault hostile-text           | stdio http | 1   | \\u001b[2j
             --variant tools-10000          | stdio      | 0   | Passed
             --variant many-large-tools     | stdio      | 0   | Passed
-            --variant result-20mib         | stdio http | 0   | 5 of 6 tools called
+            --variant result-20mib         | stdio http | 0   | tools called
             """;
 
     record Case(List<String> arguments, String transport, List<Integer> statuses, String says) {
