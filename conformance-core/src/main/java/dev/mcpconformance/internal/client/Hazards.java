@@ -53,9 +53,10 @@ final class Hazards {
             lostInARow
                     .computeIfAbsent(groupOf(input), first -> new ArrayList<>())
                     .add(sent);
-            if (input.subject().isPresent() && sent.isCancelled()) {
+            List<Exchange> ofAnyTool = lostInARow.get(sent.method());
+            if (ofAnyTool != null && input.subject().isPresent() && sent.isCancelled()) {
                 // A tool that hangs the server backs up what other calls have shown of it.
-                lostInARow.getOrDefault(sent.method(), new ArrayList<>()).add(sent);
+                ofAnyTool.add(sent);
             }
         }
     }

@@ -59,18 +59,16 @@ final class Alternatives {
             return unfold(merged(root.at(reference.substring(1)), without(schema, "$ref")));
         }
         if (schema.has("allOf")) {
-            Stream<ObjectNode> joined = Stream.of(without(schema, "allOf"));
+            List<ObjectNode> joined = List.of(without(schema, "allOf"));
             for (JsonNode part : schema.path("allOf")) {
                 List<ObjectNode> ofPart =
                         unfold(merged(Json.object(), part)).limit(MOST).toList();
-                joined =
-                        joined
-                                .flatMap(rest -> ofPart.stream().map(plain -> merged(plain, rest)))
-                                .limit(MOST)
-                                .toList()
-                                .stream();
+                joined = joined.stream()
+                        .flatMap(rest -> ofPart.stream().map(plain -> merged(plain, rest)))
+                        .limit(MOST)
+                        .toList();
             }
-            return joined.flatMap(this::unfold);
+            return joined.stream().flatMap(this::unfold);
         }
         for (String union : List.of("anyOf", "oneOf")) {
             if (schema.has(union)) {

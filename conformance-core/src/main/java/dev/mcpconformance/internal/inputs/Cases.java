@@ -1,7 +1,6 @@
 package dev.mcpconformance.internal.inputs;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcpconformance.internal.wire.Json;
 import java.util.ArrayList;
@@ -111,7 +110,7 @@ public final class Cases {
                     .filter(any -> value.isObject())
                     .flatMap(property -> within(property.getValue(), value.path(property.getKey()), depth)
                             .filter(change -> required.contains(property.getKey())
-                                    || !change.whole().equals(MissingNode.getInstance()))
+                                    || !change.whole().isMissingNode())
                             .map(change -> change.inMember(value, property.getKey())));
         }
     }

@@ -91,7 +91,12 @@ public final class Exchange {
 
     /** Whether the kit sent it, for this check. */
     public boolean isSentBy(String check) {
-        return sent().label().filter(label -> label.check().equals(check)).isPresent();
+        return sent().isSentBy(check);
+    }
+
+    /** The tool or the prompt that it asks for; empty for other requests. */
+    public String name() {
+        return params().path("name").asText();
     }
 
     public Id id() {

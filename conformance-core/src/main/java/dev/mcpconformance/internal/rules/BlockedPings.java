@@ -113,7 +113,7 @@ final class BlockedPings implements Observer {
                 && exceeds(Duration.ofNanos(end - call.sent().nanos()), SLOW_CALL)) {
             context.report(Finding.warn(causeOf(overlap), Exhibits.of(call, overlap.ping))
                     .showing(Symptom.PING_BLOCKED)
-                    .about(call.params().path("name").asText())
+                    .about(call.name())
                     .asInferred());
         }
     }

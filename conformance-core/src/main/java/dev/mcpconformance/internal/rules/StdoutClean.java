@@ -135,7 +135,7 @@ final class StdoutClean implements Observer {
     }
 
     private static String toolOf(Exchange call) {
-        return Excerpts.cut(call.params().path("name").asText(), 128);
+        return Excerpts.cut(call.name(), 128);
     }
 
     private void report(Frame frame, String place, String cause) {

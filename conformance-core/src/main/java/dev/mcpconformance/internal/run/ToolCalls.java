@@ -7,9 +7,7 @@ import dev.mcpconformance.internal.result.ToolReach;
 import dev.mcpconformance.internal.run.secrets.Secrets;
 import dev.mcpconformance.internal.wire.Excerpts;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 
 /** Counts the calls of each tool, on all connections. */
@@ -20,39 +18,36 @@ public final class ToolCalls implements Observer {
     /**
      * The calls of one tool.
      *
-     * @param outcome that of the first call which did not succeed
+     * @param firstOutcome how the first call ended; empty if it succeeded
      */
-    private record Count(long calls, long succeeded, String outcome) {
-        Count plus(Count later) {
-            return new Count(
-                    calls + later.calls, succeeded + later.succeeded, outcome.isEmpty() ? later.outcome : outcome);
+    private record Count(long calls, long succeeded, String firstOutcome) {
+        Count plus(boolean hasSucceeded) {
+            return new Count(calls + 1, succeeded + (hasSucceeded ? 1 : 0), firstOutcome);
         }
     }
 
     private final Map<String, Count> counts = new HashMap<>();
-    private final Set<String> servedAtOnce = new HashSet<>();
 
     @Override
     public void settled(Exchange exchange) {
-        String tool = exchange.params().path("name").asText();
+        String tool = exchange.name();
         if (exchange.method().equals("tools/call") && (counts.size() < MOST_TOOLS || counts.containsKey(tool))) {
             boolean succeeded = exchange.isSuccess() && exchange.isAnsweredInTime() && !exchange.isCancelled();
-            if (succeeded && !counts.containsKey(tool)) {
-                servedAtOnce.add(tool);
-            }
-            counts.merge(
-                    tool, succeeded ? new Count(1, 1, "") : new Count(1, 0, ToolErrors.outcome(exchange)), Count::plus);
+            Count soFar = counts.computeIfAbsent(
+                    tool, first -> new Count(0, 0, succeeded ? "" : ToolErrors.outcome(exchange)));
+            counts.put(tool, soFar.plus(succeeded));
         }
     }
 
     /** Whether the tool took the first arguments that it was given. */
     public boolean wasServedAtOnce(String tool) {
-        return servedAtOnce.contains(tool);
+        Count count = counts.get(tool);
+        return count != null && count.firstOutcome().isEmpty();
     }
 
     public ToolReach.Row rowOf(String tool, Supplier<String> whyUncalled, Secrets secrets) {
         Count count = counts.getOrDefault(tool, new Count(0, 0, ""));
-        String note = count.calls() == 0 ? whyUncalled.get() : "It " + count.outcome() + ".";
+        String note = count.calls() == 0 ? whyUncalled.get() : "It " + count.firstOutcome() + ".";
         return new ToolReach.Row(
                 Excerpts.cut(secrets.maskSubject(tool), LONGEST_NAME),
                 count.calls(),

@@ -92,7 +92,7 @@ public final class NamedTools {
 
     /** It is no error to refuse for a capability that the kit lacks. */
     public void reportUnsuccessful(Exchange call) {
-        String name = call.params().path("name").asText();
+        String name = call.name();
         if (call.reply().filter(ToolErrors::needsMoreOfItsClient).isEmpty()) {
             problems.add(Finding.error(
                             "The named tool " + Json.quote(name) + " did not succeed: it " + ToolErrors.outcome(call)

@@ -12,7 +12,7 @@ import java.util.Set;
 
 /** How the calls of each tool have ended, of those whose arguments fit its schema. */
 final class ToolLog {
-    private final Set<String> called = new HashSet<>();
+
     private final Set<String> lost = new HashSet<>();
     private final Set<String> stuck = new HashSet<>();
     private final Set<String> working = new HashSet<>();
@@ -24,8 +24,8 @@ final class ToolLog {
     private boolean anyServed;
 
     void note(Exchange call) {
-        String tool = call.params().path("name").asText();
-        called.add(tool);
+        String tool = call.name();
+
         anyServed |= call.isSuccess() && !call.isCancelled();
         anyEnded |= !call.isCancelled() && (call.isAnswered() || call.isCutOff());
         noteLoss(call);
@@ -40,7 +40,7 @@ final class ToolLog {
     /** A server that exits during a call may be dying of an earlier one, so that tool gets a second chance. */
     void noteLoss(Exchange call) {
         if (!call.isAnsweredInTime() && !call.isCancelled()) {
-            String tool = call.params().path("name").asText();
+            String tool = call.name();
             if (!lost.add(tool)
                     || call.isSentBy(Label.WRITTEN)
                     || call.waited()
@@ -61,7 +61,7 @@ final class ToolLog {
     }
 
     boolean wasCalled(String tool) {
-        return called.contains(tool);
+        return working.contains(tool) || broken.containsKey(tool);
     }
 
     boolean hasLostAny() {
@@ -73,7 +73,7 @@ final class ToolLog {
     }
 
     boolean hasOnlyWaitedInVain() {
-        return !called.isEmpty() && !anyEnded;
+        return !(working.isEmpty() && broken.isEmpty()) && !anyEnded;
     }
 
     boolean onlyBreaks(String tool) {

@@ -73,7 +73,7 @@ final class ToolSamples {
         return List.copyOf(succeeded);
     }
 
-    void begin() {
+    private void begin() {
         if (started) {
             return;
         }

@@ -114,6 +114,11 @@ public final class Frame implements Outgoing {
         return new Frame(bytes, parsed, flaws, nanos, carrier, why);
     }
 
+    /** Whether the kit sent it, for this check. */
+    public boolean isSentBy(String check) {
+        return label != null && label.check().equals(check);
+    }
+
     public Optional<Label> label() {
         return Optional.ofNullable(label);
     }

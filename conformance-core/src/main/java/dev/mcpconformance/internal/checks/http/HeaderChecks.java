@@ -264,8 +264,7 @@ public final class HeaderChecks {
 
     private static Stream<Mirrored> mirrors(Probe server, Stream<Question> calls) {
         ToolHeaders headers = server.session().http().toolHeaders();
-        return calls.flatMap(call ->
-                headers.of(call.params().path("name").asText()).stream().map(mirror -> new Mirrored(call, mirror)));
+        return calls.flatMap(call -> headers.of(call.name()).stream().map(mirror -> new Mirrored(call, mirror)));
     }
 
     private static Mirrored mirrored(Probe server, Predicate<Mirrored> fits, String what) {

@@ -97,7 +97,7 @@ public final class ToolChecks {
                                 "Every call of this tool ended in an error of its own: " + ToolErrors.quote(reply)
                                         + ". Fix what it throws. If it only refuses these arguments, say so in a result with isError.",
                                 call)
-                        .about(call.params().path("name").asText()));
+                        .about(call.name()));
     }
 
     /** An unasked call is cancelled after a second. If that befell them all, they get a whole timeout together. */

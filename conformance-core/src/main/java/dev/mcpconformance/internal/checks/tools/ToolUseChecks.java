@@ -84,7 +84,7 @@ public final class ToolUseChecks {
                         if (server.survey().tools().unknownToolCalls().stream().anyMatch(Sample::isSuccess)) {
                             throw Halt.sameFault("The server reports success for any name.");
                         }
-                        String other = usual.params().path("name").asText().toUpperCase(Locale.ROOT);
+                        String other = usual.name().toUpperCase(Locale.ROOT);
                         server.expect(
                                 server.ask(Input.of(usual)
                                         .edited(request ->

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.mcpconformance.internal.transport.Daemons;
 import dev.mcpconformance.internal.wire.Event;
-import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.HttpEvent;
 import dev.mcpconformance.internal.wire.HttpRequest;
 import dev.mcpconformance.internal.wire.HttpResponse;
@@ -86,10 +85,7 @@ final class RoundTrip {
 
     /** Such a call may be allowed only once, and status 429 does not prove that it never ran. */
     private boolean isWrittenByTheUser() {
-        return request.body()
-                .flatMap(Frame::label)
-                .filter(label -> label.check().equals(Label.WRITTEN))
-                .isPresent();
+        return request.body().filter(frame -> frame.isSentBy(Label.WRITTEN)).isPresent();
     }
 
     /** A server may allow each client only so many streams, which is no reason to pause the run. */
