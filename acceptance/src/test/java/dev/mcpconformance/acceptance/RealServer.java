@@ -20,7 +20,10 @@ enum RealServer {
     JAVA_SDK_CLASSIC("Java SDK 2.2.0, classic"),
     JAVA_SDK_MODERN("Java SDK 2.2.0, modern"),
     JAVA_SDK_1("Java SDK 1.1.0"),
-    PYTHON_SDK("Python SDK 1.28.1");
+    PYTHON_SDK("Python SDK 1.28.1"),
+    TYPESCRIPT_SDK_1_ASKING("TypeScript SDK 1.32.3, asking"),
+    TYPESCRIPT_SDK_ASKING("TypeScript SDK 2.6.0, asking"),
+    PYTHON_SDK_ASKING("Python SDK 1.28.1, asking");
 
     /** A command and the URL that it serves, both with the kit's {@code {port}} placeholder. */
     record HttpLaunch(List<String> command, String url) {}
@@ -37,6 +40,12 @@ enum RealServer {
             case MEMORY -> List.of("node", npmServer("server-memory"));
             case FILESYSTEM -> List.of("node", npmServer("server-filesystem"), ".");
             case TYPESCRIPT_SDK -> List.of("node", installed("fixtures/node/sdk-server.mjs"));
+            case TYPESCRIPT_SDK_1_ASKING -> List.of("node", installed("fixtures/node/sdk1-asking-server.mjs"));
+            case TYPESCRIPT_SDK_ASKING -> List.of("node", installed("fixtures/node/sdk-asking-server.mjs"));
+            case PYTHON_SDK_ASKING ->
+                List.of(
+                        installed("fixtures/python/target/env/bin/python"),
+                        installed("fixtures/python/asking_server.py"));
             case JAVA_SDK_CLASSIC -> java("sdk", "dev.mcpconformance.fixtures.sdk.ClassicServer");
             case JAVA_SDK_MODERN -> java("sdk", "dev.mcpconformance.fixtures.sdk.ModernServer");
             case JAVA_SDK_1 -> java("sdk-1", "dev.mcpconformance.fixtures.sdk1.Sdk1Server");
@@ -58,7 +67,13 @@ enum RealServer {
         return switch (this) {
             case EVERYTHING -> Optional.of(everythingOnLoopback("streamableHttp", "/mcp"));
             case MEMORY, FILESYSTEM, JAVA_SDK_1 -> Optional.empty();
-            case TYPESCRIPT_SDK, JAVA_SDK_CLASSIC, JAVA_SDK_MODERN, PYTHON_SDK ->
+            case TYPESCRIPT_SDK,
+                    JAVA_SDK_CLASSIC,
+                    JAVA_SDK_MODERN,
+                    PYTHON_SDK,
+                    TYPESCRIPT_SDK_1_ASKING,
+                    TYPESCRIPT_SDK_ASKING,
+                    PYTHON_SDK_ASKING ->
                 Optional.of(new HttpLaunch(
                         Stream.concat(stdioCommand().stream(), Stream.of("--http", "{port}"))
                                 .toList(),

@@ -78,6 +78,8 @@ final class ClientProofs {
                     .stateless(),
             fails("log-on-subscription", "logging.opt-in", "never to a subscription")
                     .stateless(),
+            warns("listen-not-found", "subscription.listen", "Acknowledge it with an empty filter")
+                    .stateless(),
             fails("log-unasked", "logging.opt-in", "No running request has").stateless());
 
     private ClientProofs() {}

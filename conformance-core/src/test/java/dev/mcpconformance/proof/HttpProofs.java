@@ -84,7 +84,8 @@ final class HttpProofs {
                 warns("sse-done-marker", "http.messages-only", "[DONE]"),
                 warns("sse-event-name", "http.messages-only", "not named message"),
                 warns("sse-not-primed", "http.stream-priming", "an id and empty data"),
-                fails("event-id-repeated", "http.event-id-unique", "already used on another stream"),
+                fails("event-id-repeated", "http.event-id-unique", "already used on another stream")
+                        .also("warn http.resume"),
                 warns("stream-left-open", "http.stream-ends", "after its reply"),
                 fails("stream-without-reply", "tools.unknown", "ended without its reply")
                         .in("2025-06-18"),
@@ -101,6 +102,17 @@ final class HttpProofs {
                                 .skip(Stream.of(BEYOND_THE_BASICS)
                                         .filter(id -> !id.equals("concurrency.tool-calls"))
                                         .toArray(String[]::new))),
+                fails("get-cannot-reopen", "http.get-reopen", "a new GET of the session got status 400"),
+                warns("drop-cancels-call", "http.resume", "the reply never came"),
+                warns("compression-holds-events", "http.compression", "Do not compress text/event-stream"),
+                warns("compression-holds-events", "http.compression", "Do not compress text/event-stream")
+                        .stateless(),
+                fails("json-lines", "http.content-type", "The body is JSON lines"),
+                fails("origin-compared-with-host", "http.rebinding", "Compare the Origin with a list"),
+                warns("preflight-lacks-headers", "http.preflight", "and not MCP-Protocol-Version, Mcp-Session-Id"),
+                warns("preflight-lacks-headers", "http.preflight", "Mcp-Method, Mcp-Name")
+                        .stateless(),
+                warns("session-id-unexposed", "http.preflight", "Access-Control-Expose-Headers"),
                 fails("replay-all-streams", "http.replay-same-stream", "which had its own stream"),
                 fails("endpoint-unnamed", "sse.endpoint-event", "not named endpoint")
                         .over(TransportKind.SSE),

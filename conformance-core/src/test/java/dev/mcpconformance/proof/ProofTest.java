@@ -42,7 +42,8 @@ class ProofTest {
                         HostProofs.ALL,
                         HttpProofs.ALL,
                         OutageProofs.ALL,
-                        CauseProofs.ALL)
+                        CauseProofs.ALL,
+                        InteractionProofs.ALL)
                 .flatMap(List::stream);
     }
 

@@ -55,8 +55,6 @@ final class ToolProofs {
                     .alone(),
             warns("arguments-demanded", "tools.no-arguments", "Take missing arguments for {}"),
             warns("task-param-refused", "tasks.undeclared-ignored", "Ignore params.task"),
-            fails("input-undeclared", "capability.declared-only", "asks for elicitation")
-                    .stateless(),
             fails("progress-token-stringified", "progress.known-token", "which no request gave"),
             fails("progress-token-parsed", "progress.known-token", "the number 900042, which no request gave"),
             warns("progress-token-zero", "progress.tokens", "none for the number 0"),

@@ -4,6 +4,7 @@ import dev.mcpconformance.internal.engine.Conversation;
 import dev.mcpconformance.internal.junit.Expectations;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.wire.Json;
+import java.util.List;
 import org.assertj.core.api.AssertProvider;
 
 /** Something that was sent, and what comes of it. Give it to AssertJ's {@code assertThat}. */
@@ -17,6 +18,13 @@ public final class McpExchange implements AssertProvider<McpExchangeAssert> {
     /** Waits for the reply, and returns its JSON text. The test fails if none comes. */
     public String reply() {
         return Json.write(expectations.reply().json());
+    }
+
+    /** Waits for the reply, and returns the JSON text of the first eight requests that the server made of the client for this one. */
+    public List<String> asked() {
+        return expectations.asked().stream()
+                .map(request -> Json.write(request.json()))
+                .toList();
     }
 
     @Override

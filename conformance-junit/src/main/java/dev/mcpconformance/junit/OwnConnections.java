@@ -39,8 +39,8 @@ final class OwnConnections implements ParameterResolver, AfterTestExecutionCallb
                 narrowing -> BuildTool.detect().rerun(context.getRequiredTestClass(), method.getName(), Map.of()));
         CheckInfo test = CheckInfo.of("own." + method.getName(), context.getDisplayName())
                 .withSource("");
-        McpConnection connection =
-                new McpConnection(settings, chosen -> new Conversation(owner.target(), chosen, test));
+        McpConnection connection = new McpConnection(
+                settings, (chosen, answered) -> new Conversation(owner.target(), chosen, test, answered));
         context.getStore(OURS).put(McpConnection.class, connection);
         return connection;
     }

@@ -176,8 +176,8 @@ public final class Audit implements Watcher {
         sawReply |= exchange.isAnswered();
         calls.settled(exchange);
         if (exchange.method().equals(ListKind.TOOLS.method()) && listedTools.size() < ToolCalls.MOST_TOOLS) {
-            listedTools.addAll(
-                    Tool.byName(ListKind.TOOLS.itemsIn(exchange.result())).keySet());
+            listedTools.addAll(Tool.byName(ListKind.TOOLS.itemsIn(exchange.result()), false)
+                    .keySet());
         }
         if (exchange.isSuccess()) {
             call.revision().ifPresent(spoken::add);

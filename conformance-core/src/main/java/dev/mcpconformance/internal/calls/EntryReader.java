@@ -2,13 +2,16 @@ package dev.mcpconformance.internal.calls;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcpconformance.internal.calls.Example.Kind;
 import dev.mcpconformance.internal.calls.Example.Outcome;
 import dev.mcpconformance.internal.calls.Example.Use;
+import dev.mcpconformance.internal.wire.Json;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -19,8 +22,27 @@ import java.util.stream.Stream;
  * @param names those of the entries so far, to which it adds its own
  */
 record EntryReader(Section entry, Path file, Set<String> names) {
-    static final List<String> MEMBERS =
-            List.of("tool", "resource", "prompt", "name", "arguments", "use", "outcome", "expect", "keep", "skip");
+    static final List<String> MEMBERS = List.of(
+            "tool",
+            "resource",
+            "prompt",
+            "name",
+            "arguments",
+            "use",
+            "outcome",
+            "expect",
+            "keep",
+            "answers",
+            "notifies",
+            "skip");
+
+    private static final String NOTIFICATIONS = "notifications/";
+
+    private enum Action {
+        ACCEPT,
+        DECLINE,
+        CANCEL
+    }
 
     Example read() {
         entry.allowOnly(MEMBERS);
@@ -41,6 +63,8 @@ record EntryReader(Section entry, Path file, Set<String> names) {
                 entry.choice("outcome", List.of(Outcome.values())).orElse(Outcome.SUCCESS),
                 entry.object("expect").map(EntryReader::expected).orElse(Map.of()),
                 entry.object("keep").map(EntryReader::kept).orElse(Map.of()),
+                entry.items("answers").stream().map(EntryReader::answer).toList(),
+                entry.items("notifies").stream().map(EntryReader::notice).toList(),
                 entry.text("skip"));
     }
 
@@ -61,6 +85,32 @@ record EntryReader(Section entry, Path file, Set<String> names) {
             free = name + " #" + count;
         }
         return free;
+    }
+
+    private static JsonNode answer(Section answer) {
+        answer.allowOnly(List.of("action", "content"));
+        Action action = answer.choice("action", List.of(Action.values()))
+                .orElseThrow(() -> answer.refusal(
+                        "Each answer is an object like {\"action\": \"accept\", \"content\": {\"sure\": true}}."));
+        if (action != Action.ACCEPT && answer.json().has("content")) {
+            throw answer.refusal("content", "Only an answer that accepts has \"content\".");
+        }
+        ObjectNode result = Json.object().put("action", action.name().toLowerCase(Locale.ROOT));
+        answer.object("content").ifPresent(content -> result.set("content", content.json()));
+        return result;
+    }
+
+    private static Example.Notice notice(Section notice) {
+        notice.allowOnly(List.of("method", "uri"));
+        String method = notice.text("method").orElse(notice.json().asText()).strip();
+        if (!method.startsWith(NOTIFICATIONS)) {
+            throw notice.refusal("\"notifies\" has the whole method of each notification, as in [\"" + NOTIFICATIONS
+                    + "tools/list_changed\"].");
+        }
+        if (notice.json().has("uri") && !method.equals(Example.Notice.UPDATED)) {
+            throw notice.refusal("uri", "Only " + Example.Notice.UPDATED + " has a \"uri\".");
+        }
+        return new Example.Notice(method, notice.text("uri"));
     }
 
     private static Map<JsonPointer, JsonNode> expected(Section expect) {

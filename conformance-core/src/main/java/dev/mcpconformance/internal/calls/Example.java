@@ -16,6 +16,7 @@ import java.util.stream.Stream;
  * @param place the file and the line
  * @param target the tool's name, the prompt's name or the resource's URI
  * @param arguments empty to derive them
+ * @param answers what the user answers to each elicitation, in order
  * @param skip the reason not to make the call
  */
 public record Example(
@@ -28,7 +29,17 @@ public record Example(
         Outcome outcome,
         Map<JsonPointer, JsonNode> expect,
         Map<String, JsonPointer> keep,
+        List<JsonNode> answers,
+        List<Notice> notifies,
         Optional<String> skip) {
+    /**
+     * A notification that the call must cause.
+     *
+     * @param uri the resource that it must be about
+     */
+    public record Notice(String method, Optional<String> uri) {
+        public static final String UPDATED = "notifications/resources/updated";
+    }
 
     /** What is called. */
     public enum Kind {
@@ -64,7 +75,14 @@ public record Example(
     /** The names that it needs values for. */
     public List<String> references() {
         Stream<JsonNode> uri = kind == Kind.RESOURCE ? Stream.of(TextNode.valueOf(target)) : Stream.empty();
-        return Stream.of(uri, arguments.stream(), expect.values().stream())
+        return Stream.of(
+                        uri,
+                        arguments.stream(),
+                        expect.values().stream(),
+                        answers.stream(),
+                        notifies.stream()
+                                .flatMap(notice -> notice.uri().stream())
+                                .<JsonNode>map(TextNode::valueOf))
                 .flatMap(values -> values)
                 .flatMap(References::in)
                 .distinct()

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** One object of a calls file. A member that is not as it should be is refused with its line. */
@@ -56,6 +57,15 @@ record Section(JsonFile file, JsonPointer place) {
             throw refusal(member, CallsFile.quote(member) + " must be an object.");
         }
         return Optional.of(new Section(file, place.appendProperty(member))).filter(any -> json().has(member));
+    }
+
+    List<Section> items(String member) {
+        if (json().has(member) && !json().path(member).isArray()) {
+            throw refusal(member, CallsFile.quote(member) + " must be an array, in [ and ].");
+        }
+        return IntStream.range(0, json().path(member).size())
+                .mapToObj(at -> new Section(file, place.appendProperty(member).appendIndex(at)))
+                .toList();
     }
 
     /** One of these words, in any letter case. */

@@ -17,8 +17,9 @@ import java.util.stream.Stream;
  * A way to provoke a server, in one step or several.
  *
  * @param reportsRaces whether its bursts have nothing but plain requests, so that any such check may report a race
+ * @param steersCalls whether what it sends depends on what the server asks or answers, so that no script can stand for it
  */
-public record Check(CheckInfo info, List<Step> steps, boolean reportsRaces) {
+public record Check(CheckInfo info, List<Step> steps, boolean reportsRaces, boolean steersCalls) {
 
     /**
      * One step of a check.
@@ -43,13 +44,15 @@ public record Check(CheckInfo info, List<Step> steps, boolean reportsRaces) {
         return new Check(
                 info,
                 Stream.concat(steps.stream(), Stream.of(Step.of(need, body))).toList(),
-                reportsRaces);
+                reportsRaces,
+                steersCalls);
     }
 
     /** Describes a check, and ends with what it does. */
     public static final class Builder extends Description<Builder> {
         private Need need = Need.NOTHING;
         private boolean reportsRaces;
+        private boolean steersCalls;
 
         private Builder(String id, String title) {
             super(id, title);
@@ -68,6 +71,12 @@ public record Check(CheckInfo info, List<Step> steps, boolean reportsRaces) {
         public Builder reportsRaces() {
             reportsRaces = true;
             return this;
+        }
+
+        /** Unless it needs more, it runs on the survey's connection, after the calls that find out which tools ask for input or run as tasks. */
+        public Builder steersCalls() {
+            steersCalls = true;
+            return needs(Need.CHANGE_OF_STATE);
         }
 
         public Check run(Consumer<Probe> body) {
@@ -92,7 +101,7 @@ public record Check(CheckInfo info, List<Step> steps, boolean reportsRaces) {
         }
 
         private Check of(Stream<Step> steps) {
-            return new Check(info(), steps.toList(), reportsRaces);
+            return new Check(info(), steps.toList(), reportsRaces, steersCalls);
         }
     }
 }

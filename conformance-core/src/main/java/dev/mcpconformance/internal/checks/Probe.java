@@ -5,12 +5,14 @@ import dev.mcpconformance.internal.client.Halt;
 import dev.mcpconformance.internal.client.Input;
 import dev.mcpconformance.internal.client.Journal;
 import dev.mcpconformance.internal.client.Opening;
+import dev.mcpconformance.internal.client.PendingCall;
 import dev.mcpconformance.internal.client.Session;
 import dev.mcpconformance.internal.client.Waits;
 import dev.mcpconformance.internal.diagnosis.Faults;
 import dev.mcpconformance.internal.inputs.Question;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.HttpExchange;
+import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.result.Symptom;
 import dev.mcpconformance.internal.result.Tally;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /**
@@ -101,6 +104,20 @@ public final class Probe {
         client.await(List.copyOf(requests), check);
     }
 
+    /** Makes a call, and holds what it asks until the check answers. It is for a check that steers its calls. */
+    public PendingCall hold(Input input) {
+        survey.ensureTaken();
+        return client.hold(input.by(check));
+    }
+
+    /** The same for a call that was made before, if that was on the current session. */
+    public Optional<PendingCall> resume(Exchange call) {
+        return session()
+                .journal()
+                .find(call.sent())
+                .map(entry -> client.resume(entry.input().by(check), call));
+    }
+
     /** Makes an HTTP request of the check's own, and does not wait. */
     public HttpExchange request(Input input) {
         survey.ensureTaken();
@@ -162,9 +179,26 @@ public final class Probe {
         observations.add(new Observations.Seen(finding, session, Optional.empty()));
     }
 
+    /** Whether an earlier step of the check has found something. */
+    public boolean hasFound() {
+        return !observations.seen().isEmpty();
+    }
+
     /** For what needs no experiment, such as a part that was left out. */
     public Tally tally() {
         return observations.tally();
+    }
+
+    /** Does the same with each, and starts no more once a timeout has passed, so that slow tools do not set the length of the run. */
+    public <T> void eachInTime(List<T> calls, Consumer<T> body) {
+        long start = System.nanoTime();
+        for (int at = 0; at < calls.size(); at++) {
+            if (Durations.since(start).compareTo(waits().timeout()) > 0) {
+                note((calls.size() - at) + " calls were left out. --timeout allows more time.");
+                return;
+            }
+            body.accept(calls.get(at));
+        }
     }
 
     /** Adds to the text of a pass. */

@@ -1,11 +1,14 @@
 package dev.mcpconformance.internal.client;
 
 import dev.mcpconformance.internal.diagnosis.ToolErrors;
+import dev.mcpconformance.internal.inputs.AnswerPolicy;
+import dev.mcpconformance.internal.inputs.InteractiveCall;
 import dev.mcpconformance.internal.inputs.Question;
 import dev.mcpconformance.internal.inputs.Sample;
 import dev.mcpconformance.internal.inputs.Samples;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.HttpExchange;
+import dev.mcpconformance.internal.ledger.Interaction;
 import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.Revision;
@@ -144,7 +147,7 @@ public final class Client {
         Session session = current();
         Map<Input, Exchange> sent = new LinkedHashMap<>();
         inputs.forEach(input -> sent.put(input, session.send(input, Journal.Role.STEP)));
-        sent.forEach(this::await);
+        sent.replaceAll(this::await);
         sent.forEach((input, exchange) -> outcomes.accept(input, conclude(input, exchange)));
     }
 
@@ -171,6 +174,10 @@ public final class Client {
             sessions.renew();
             last = insist(input, await(input, start(input)));
             reusesIds = !isAsUsual(input, last);
+        }
+        if (last.isInteractive() && last.isAnsweredInTime() && !last.isCancelled()) {
+            Interaction usual = last.interaction();
+            input.repeatableCall().ifPresent(call -> samples.learn(new InteractiveCall(call, input.answers(), usual)));
         }
         if (input.isPlain()) {
             Question question = input.question().orElseThrow();
@@ -202,9 +209,11 @@ public final class Client {
                 .isEmpty();
     }
 
-    private Exchange await(Input input, Exchange sent) {
+    Exchange await(Input input, Exchange first) {
         Session session = current();
-        Optional<Exchange> fence = courier(session, false).await(input, sent, hazards.hasLost(input));
+        Courier.Outcome outcome = courier(session, false).complete(input, first, hazards.hasLost(input));
+        Exchange sent = outcome.last();
+        Optional<Exchange> fence = outcome.fence();
         fence.ifPresent(request -> noteOutage(session, request));
         if (sent.intent() != Intent.SHORTCUT
                 && !sent.wasTurnedAway()
@@ -280,7 +289,7 @@ public final class Client {
                     || last.reply()
                             .filter(reply -> reply.id().equals(last.id())
                                     && !reply.isSuccess()
-                                    && !reply.asksForInput()
+                                    && !last.isInteractive()
                                     && !last.isCancelled())
                             .filter(reply -> input.question()
                                     .flatMap(samples::of)
@@ -352,6 +361,17 @@ public final class Client {
                 .reduce(Duration.ZERO, Durations::longer);
     }
 
+    /** Makes a call, and does not wait. The caller takes it from there. */
+    public PendingCall hold(Input input) {
+        Exchange call = start(input.answering(AnswerPolicy.of(AnswerPolicy.Choice.HOLD)));
+        return new PendingCall(this, input, call);
+    }
+
+    /** The same for a call that was made before, on the current session. */
+    public PendingCall resume(Input input, Exchange call) {
+        return new PendingCall(this, input, call);
+    }
+
     /** Makes an HTTP request whose headers were chosen, and does not wait. */
     public HttpExchange request(Input input) {
         return session().sendOverHttp(input);
@@ -404,7 +424,7 @@ public final class Client {
         return new DirectClient(session, courier(session, false), sent -> waits().timeout());
     }
 
-    private Courier courier(Session session, boolean expectsLosses) {
+    Courier courier(Session session, boolean expectsLosses) {
         return new Courier(session, connector, samples, expectsLosses);
     }
 }

@@ -3,6 +3,7 @@ package dev.mcpconformance.internal.client;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.HttpExchange;
+import dev.mcpconformance.internal.ledger.InputRequest;
 import dev.mcpconformance.internal.ledger.Ledger;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.recording.Fact;
@@ -49,13 +50,13 @@ final class Connection {
     /** How long a request still waits once its id has come back on another POST, in case that was only a changed id. */
     private static final Duration AFTER_STRAYING = Duration.ofSeconds(2);
 
-    private static final int MOST_SERVER_REQUESTS = 10_000;
     private static final int KEPT_LINES = 8;
 
     private final Connector connector;
     private final Transport transport;
     private final Inbox inbox;
     private final Journal journal = new Journal();
+    private final Responder responder = new Responder(journal);
     private final Judge judge;
     private final Clock clock;
     private final Waits waits;
@@ -73,7 +74,7 @@ final class Connection {
     private long pausedUntil;
 
     private Duration paused = Duration.ZERO;
-    private int serverRequests;
+
     private boolean sawMessage;
     private boolean sawReply;
     private boolean busy;
@@ -87,7 +88,7 @@ final class Connection {
         this.connector = connector;
         this.transport = transport;
         this.inbox = inbox;
-        this.judge = new Judge(Rules.ALL, journal, onlooker);
+        this.judge = new Judge(Rules.ALL, journal, responder, onlooker);
         this.clock = connector.clock();
         this.waits = connector.waits();
         this.caughtUp = clock.nanos();
@@ -120,11 +121,15 @@ final class Connection {
     void giveUp(List<Exchange> requests) {
         for (Exchange request : requests) {
             if (!request.isAnswered() && request.waited().isEmpty()) {
-                Duration waited = clock.since(request.sent().nanos());
-                ledger.accept(new Event.GaveUp(request.sent(), waited, clock.nanos()));
-                track().ifPresent(track -> track.gaveUp(request.id(), waited));
+                giveUp(request, clock.since(request.sent().nanos()));
             }
         }
+    }
+
+    /** The same for one request, and also for the poll of a task that has shown no change in this time. */
+    void giveUp(Exchange request, Duration waited) {
+        ledger.accept(new Event.GaveUp(request.sent(), waited, clock.nanos()));
+        track().ifPresent(track -> track.gaveUp(request.id(), waited));
     }
 
     Optional<HttpTransport> overHttp() {
@@ -303,17 +308,32 @@ final class Connection {
         for (Message message : frame.messages()) {
             sawMessage |= message.isIntact() || message.isReply();
             sawReply |= message.isReply();
-            if (message.isRequest() && message.isIntact() && !closed && serverRequests++ < MOST_SERVER_REQUESTS) {
-                send(
-                        List.of(connector.responder().answer(message).labelled(new Label("", Intent.VALID))),
-                        Delivery.ONE_WRITE);
-            }
         }
+        answerWhatIsDue();
         if (ledger.progress() != progress) {
             flood.noteProgress();
         } else {
             flood.noteUnrelated(frame).ifPresent(this::stopAt);
         }
+    }
+
+    void answerWhatIsDue() {
+        for (Optional<InputRequest> next = responder.nextDue();
+                next.isPresent() && !closed;
+                next = responder.nextDue()) {
+            Frame response = responder.responseTo(next.get()).labelled(new Label("", Intent.VALID));
+            Frame sent = send(List.of(response), Delivery.ONE_WRITE).get(0).sent();
+            next.get().call().ifPresent(call -> journal.addFollowUp(call.sent(), sent));
+        }
+    }
+
+    Responder responder() {
+        return responder;
+    }
+
+    /** Grows with each sign that the server is at work on an open request. */
+    long progress() {
+        return ledger.progress();
     }
 
     private void stopAt(LimitExceeded limit) {
@@ -346,8 +366,12 @@ final class Connection {
         return ledger.orphanFor(request).isPresent();
     }
 
-    boolean wasGetAnswered() {
-        return ledger.wasGetAnswered();
+    Optional<HttpExchange> getStream() {
+        return ledger.getStream();
+    }
+
+    boolean hasSeenEventIds() {
+        return ledger.hasSeenEventIds();
     }
 
     boolean awaits(Id id) {

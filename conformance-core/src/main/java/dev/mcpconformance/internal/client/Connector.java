@@ -25,7 +25,7 @@ public final class Connector implements AutoCloseable {
     private final Limits limits;
     private final Waits waits;
     private final Clock clock;
-    private final Responder responder;
+
     private final Supplier<Observer> onlookers;
     private final List<Connection> current = new ArrayList<>();
     private final Set<Track> uncounted = new LinkedHashSet<>();
@@ -44,16 +44,15 @@ public final class Connector implements AutoCloseable {
                         limits.deadline())),
                 limits,
                 Clock.SYSTEM,
-                Responder.DECLINING,
                 onlookers);
     }
 
-    Connector(Site site, Limits limits, Clock clock, Responder responder, Supplier<Observer> onlookers) {
+    Connector(Site site, Limits limits, Clock clock, Supplier<Observer> onlookers) {
         this.site = site;
         this.limits = limits;
         this.waits = new Waits(limits);
         this.clock = clock;
-        this.responder = responder;
+
         this.onlookers = onlookers;
     }
 
@@ -132,10 +131,6 @@ public final class Connector implements AutoCloseable {
 
     Clock clock() {
         return clock;
-    }
-
-    Responder responder() {
-        return responder;
     }
 
     boolean changesIds() {

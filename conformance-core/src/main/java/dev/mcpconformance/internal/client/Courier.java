@@ -16,7 +16,11 @@ final class Courier {
     /** A call that is still running after this is slow enough to show whether it holds up the server. */
     private static final Duration BEFORE_A_PING = Duration.ofMillis(200);
 
+    /** The request whose reply ends a call, and the fence, if one was needed to see whether the server went on. */
+    record Outcome(Exchange last, Optional<Exchange> fence) {}
+
     private final Session session;
+    private final Connector connector;
     private final Connection connection;
     private final Samples samples;
     private final Waits waits;
@@ -27,6 +31,7 @@ final class Courier {
     /** An experiment that repeats a loss {@code expectsLosses}, and so waits less. */
     Courier(Session session, Connector connector, Samples samples, boolean expectsLosses) {
         this.session = session;
+        this.connector = connector;
         this.connection = session.connection();
         this.samples = samples;
         this.waits = connector.waits();
@@ -36,7 +41,35 @@ final class Courier {
                 !expectsLosses && !connector.changesIds() && connector.limits().maxInFlight() > 1;
     }
 
-    /** Returns the fence, if one was needed to see whether the server went on. */
+    /** Waits for what comes of an input, and takes a call through its rounds or its task. */
+    Outcome complete(Input input, Exchange sent, boolean mayBeLost) {
+        Optional<Exchange> fence = await(input, sent, mayBeLost);
+        Exchange last = sent;
+        if (!sent.isInteractive()
+                || sent.kind() != Exchange.Kind.REQUEST
+                || connection.responder().policyOf(sent).holds()) {
+            return new Outcome(last, fence);
+        }
+        Rounds rounds = rounds();
+        while (rounds.asksForARetry(last)
+                && !(input.patience() == Input.Patience.BRIEF_THEN_CANCEL
+                        && session.since(sent).compareTo(waits.brief()) > 0)) {
+            rounds.pauseIfIdle(last);
+            last = rounds.retry(last, params -> {});
+            fence = await(input, last, mayBeLost);
+        }
+        return new Outcome(
+                last.startedTask().isPresent()
+                        ? new TaskFollower(session, this, connector, input, last).follow()
+                        : last,
+                fence);
+    }
+
+    Rounds rounds() {
+        return new Rounds(session, waits);
+    }
+
+    /** Waits for one request of it. Returns the fence, if one was needed to see whether the server went on. */
     Optional<Exchange> await(Input input, Exchange sent, boolean mayBeLost) {
         session.journal().noteAwaited(sent.sent());
         if (input.headers().isPresent()) {

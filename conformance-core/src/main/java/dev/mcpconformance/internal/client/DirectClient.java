@@ -22,15 +22,14 @@ public final class DirectClient {
         return session;
     }
 
-    /** Returns the exchange, unless the input is an HTTP request with no body. */
+    /** Returns the exchange whose reply ends it, unless the input is an HTTP request with no body. */
     public Optional<Exchange> ask(Input input) {
         if (input.bodiless().isPresent()) {
             courier.await(session.sendOverHttp(input));
             return Optional.empty();
         }
         Exchange sent = session.send(input, Journal.Role.STEP);
-        courier.await(input, sent, false);
-        return Optional.of(sent);
+        return Optional.of(courier.complete(input, sent, false).last());
     }
 
     public List<Exchange> send(List<Input> inputs) {
@@ -55,6 +54,17 @@ public final class DirectClient {
         if (!open.isEmpty() && session.connection().takesInput()) {
             courier.awaitAll(open, slowest.apply(open), "");
         }
+    }
+
+    /** Takes a call through its rounds once a user's own test has given answers, and returns the last. */
+    public Exchange continueRounds(Exchange call) {
+        Rounds rounds = courier.rounds();
+        Exchange last = call.interaction().rounds() > 0 ? call.interaction().last() : call;
+        while (rounds.asksForARetry(last) && session.connection().responder().isAnsweredByATest()) {
+            last = rounds.retry(last, params -> {});
+            await(List.of(last));
+        }
+        return last;
     }
 
     public Exchange fence(Duration wait) {

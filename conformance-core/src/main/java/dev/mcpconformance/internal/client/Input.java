@@ -1,7 +1,9 @@
 package dev.mcpconformance.internal.client;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcpconformance.internal.inputs.AnswerPolicy;
 import dev.mcpconformance.internal.inputs.Case;
+import dev.mcpconformance.internal.inputs.InteractiveCall;
 import dev.mcpconformance.internal.inputs.Question;
 import dev.mcpconformance.internal.inputs.Trait;
 import dev.mcpconformance.internal.transport.Delivery;
@@ -57,6 +59,7 @@ public final class Input {
     private Intent intent = Intent.VALID;
     private Delivery delivery = Delivery.ONE_WRITE;
     private Patience patience = Patience.USUAL;
+    private AnswerPolicy answers = AnswerPolicy.DECLINING;
     private boolean isFromStranger;
     private boolean isChanged;
     private boolean isLabelled = true;
@@ -81,15 +84,31 @@ public final class Input {
         });
     }
 
+    /** The call again, answered as it was. It is cancelled if it then stays silent. */
+    public static Input of(InteractiveCall call) {
+        return of(call.question())
+                .answering(call.answers())
+                .about(call.subject())
+                .waiting(Patience.TIMEOUT_THEN_CANCEL)
+                .with(copy -> copy.isChanged = true);
+    }
+
     /** A call that explores a tool. Its plain form is where the exploring started. */
     public static Input of(Case variation) {
-        return of(variation.start()).varied(variation).about(variation.start().name());
+        return of(variation.start())
+                .varied(variation)
+                .about(variation.start().name())
+                .answering(AnswerPolicy.ACCEPTING);
+    }
+
+    /** A plain request for this, sent and answered as this one is. */
+    public Input asking(Question other) {
+        return rewritten(of(other).writer).with(copy -> copy.question = other);
     }
 
     /** The same input with the arguments of this case. */
     public Input varied(Case other) {
-        Question call = Question.toolCall(other.start().name(), other.arguments(), "");
-        return rewritten(of(call).writer).with(copy -> {
+        return rewritten(of(other.question()).writer).with(copy -> {
             copy.variation = other;
             copy.trait = other.trait().orElse(null);
             copy.author = Author.GENERATOR;
@@ -187,6 +206,23 @@ public final class Input {
         return with(copy -> copy.patience = other);
     }
 
+    /** How the kit answers what the server asks meanwhile. Only the survey knows what the user has allowed. */
+    public Input answering(AnswerPolicy policy) {
+        return with(copy -> copy.answers = policy);
+    }
+
+    public AnswerPolicy answers() {
+        return answers;
+    }
+
+    /** The call as other checks may repeat it, if it is a plain one, or a generated one that fits the schema. */
+    Optional<Question> repeatableCall() {
+        return (variation == null
+                        ? question().filter(any -> !isChanged)
+                        : variation().filter(Case::fitsTheSchema).map(Case::question))
+                .filter(any -> isRepeatable());
+    }
+
     /** Names the tool that it tries, which is then the subject of a crash or a lost reply. */
     public Input about(String tool) {
         return with(copy -> copy.subject = tool);
@@ -215,6 +251,7 @@ public final class Input {
         copy.intent = intent;
         copy.delivery = delivery;
         copy.patience = patience;
+        copy.answers = answers;
         copy.isFromStranger = isFromStranger;
         copy.isChanged = isChanged;
         copy.isLabelled = isLabelled;

@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All that one session has sent, in order, and why. Scripts are cut from it. It holds no reply. */
@@ -49,6 +50,8 @@ public final class Journal implements Observer {
         private Optional<HttpRequest> request = Optional.empty();
         private boolean awaited;
         private boolean answered;
+        private Entry origin = this;
+        private List<Entry> followUps = List.of();
 
         private Entry(Input input, Role role, Optional<Frame> frame, int write, long nanos) {
             this.input = input;
@@ -112,10 +115,18 @@ public final class Journal implements Observer {
             return id().isValid() && json().has("method") && input.headers().isEmpty();
         }
 
+        /** For a call of several requests, whether the latest was. */
         public boolean wasAnswered() {
             return answered;
         }
+
+        /** What was sent to continue it: answers, later rounds, and requests about its task. A script leaves those to the client. */
+        public List<Entry> followUps() {
+            return followUps;
+        }
     }
+
+    private static final int MOST_FOLLOW_UPS_SHOWN = 16;
 
     private final List<Entry> entries = new ArrayList<>();
     private final IdentityHashMap<Outgoing, Entry> bySent = new IdentityHashMap<>();
@@ -136,6 +147,20 @@ public final class Journal implements Observer {
         }
     }
 
+    /** From now on, {@link #find} takes this frame for the entry that it continues. */
+    void addFollowUp(Outgoing earlier, Frame frame) {
+        find(earlier).ifPresent(origin -> {
+            Entry followUp = new Entry(origin.input, origin.role, Optional.of(frame), origin.write, frame.nanos());
+            followUp.origin = origin;
+            bySent.put(frame, followUp);
+            origin.answered &= !followUp.isRequest();
+            if (origin.followUps.size() < MOST_FOLLOW_UPS_SHOWN) {
+                origin.followUps = Stream.concat(origin.followUps.stream(), Stream.of(followUp))
+                        .toList();
+            }
+        });
+    }
+
     void noteAwaited(Outgoing sent) {
         find(sent).ifPresent(entry -> entry.awaited = true);
     }
@@ -147,13 +172,17 @@ public final class Journal implements Observer {
 
     @Override
     public void finished(HttpExchange http) {
-        find(http.request()).ifPresent(entry -> entry.request = Optional.of(http.request()));
+        own(http.request()).ifPresent(entry -> entry.request = Optional.of(http.request()));
         if (http.is(HttpRequest.Purpose.LEGACY_STREAM)) {
             stream = http.request();
         }
     }
 
     public Optional<Entry> find(Outgoing sent) {
+        return own(sent).map(entry -> entry.origin);
+    }
+
+    private Optional<Entry> own(Outgoing sent) {
         return Optional.ofNullable(bySent.get(
                 sent instanceof HttpRequest request && request.body().isPresent()
                         ? request.body().get()

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcpconformance.internal.inputs.Question;
+import dev.mcpconformance.internal.spec.ClientMethod;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.Kit;
 import dev.mcpconformance.internal.spec.MetaKey;
@@ -11,6 +12,8 @@ import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Id;
 import dev.mcpconformance.internal.wire.Json;
+import dev.mcpconformance.internal.wire.TaskState;
+import java.util.Collection;
 import java.util.EnumSet;
 import java.util.Set;
 
@@ -41,10 +44,20 @@ public record Opening(
 
     static final Id NEXT_TO_LARGE_ID = Id.of((1L << 53) - 15);
 
+    /** That of a client which takes all that a server can ask in this revision. */
     public static Opening plain(Revision revision, Id id) {
         ObjectNode capabilities = Json.object();
+        ObjectNode roots = capabilities.putObject("roots");
         if (revision.era() == Era.HANDSHAKE) {
-            capabilities.putObject("roots").put("listChanged", true);
+            roots.put("listChanged", true);
+        } else {
+            capabilities.putObject("extensions").putObject(TaskState.EXTENSION);
+        }
+        capabilities.putObject("sampling");
+        if (revision == Revision.V2025_06_18) {
+            capabilities.putObject("elicitation");
+        } else if (Revision.V2025_06_18.isBefore(revision)) {
+            capabilities.set("elicitation", Json.object("{\"form\":{},\"url\":{}}"));
         }
         return new Opening(revision, id, revision.date(), capabilities, Json.object(), Set.of());
     }
@@ -65,6 +78,12 @@ public record Opening(
         ObjectNode more = capabilities.deepCopy();
         more.putIfAbsent(capability, settings);
         return new Opening(revision, id, version, more, additions, habits);
+    }
+
+    public Opening without(Collection<ClientMethod> kinds) {
+        return withCapabilities(capabilities
+                .deepCopy()
+                .remove(kinds.stream().map(ClientMethod::capability).toList()));
     }
 
     public Opening withCapabilities(ObjectNode capabilities) {

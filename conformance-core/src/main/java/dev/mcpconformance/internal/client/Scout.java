@@ -3,6 +3,7 @@ package dev.mcpconformance.internal.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.spec.ClientMethod;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.ErrorCode;
 import dev.mcpconformance.internal.spec.Revision;
@@ -24,8 +25,11 @@ public final class Scout {
     private static final Set<Integer> NOT_ABOUT_THE_ID =
             Set.of(ErrorCode.METHOD_NOT_FOUND, ErrorCode.INVALID_PARAMS, ErrorCode.UNSUPPORTED_VERSION);
 
+    private static final Set<ClientMethod> OPTIONAL = Set.of(ClientMethod.ELICITATION, ClientMethod.SAMPLING);
+
     private final Connector connector;
     private final Waits waits;
+    private Set<ClientMethod> undeclared;
     private List<Id> candidates = List.of(Opening.LARGE_ID, Id.of(1), Id.of("a"));
     private boolean silent;
     private boolean wantsContentLength;
@@ -35,6 +39,12 @@ public final class Scout {
     private @Nullable Session deaf;
 
     public Scout(Connector connector) {
+        this(connector, Set.of());
+    }
+
+    /** Its openings leave out the capabilities for these. */
+    public Scout(Connector connector, Set<ClientMethod> undeclared) {
+        this.undeclared = undeclared;
         this.connector = connector;
         this.waits = connector.waits();
     }
@@ -52,7 +62,7 @@ public final class Scout {
     }
 
     private Opening opening(Revision revision, Id id) {
-        Opening plain = Opening.plain(revision, id);
+        Opening plain = Opening.plain(revision, id).without(undeclared);
         return deaf == null ? plain : plain.with(Opening.Habit.WAIT_UNTIL_READY);
     }
 
@@ -78,11 +88,41 @@ public final class Scout {
                 break;
             }
         }
-        if (!requireNonNull(best).sawMessage() && candidates.size() > 1) {
+        Optional<Session> modest = greetWithFewerCapabilities(requireNonNull(best));
+        if (modest.isEmpty() && !best.sawMessage() && candidates.size() > 1) {
             // No id made a difference, so the other era need not try them all.
             candidates = List.of(Id.of(1));
         }
-        return best;
+        return modest.orElse(best);
+    }
+
+    /** A server that cannot read a capability is tested without it. The check of a client that declares everything reports that. */
+    private Optional<Session> greetWithFewerCapabilities(Session refused) {
+        boolean isOfAnotherEra = refused.handshake()
+                .reply()
+                .filter(reply -> reply.hasErrorCode(ErrorCode.METHOD_NOT_FOUND)
+                        || reply.hasErrorCode(ErrorCode.UNSUPPORTED_VERSION))
+                .isPresent();
+        if (refused.opening().revision().era() != Era.HANDSHAKE
+                || refused.handshake().isSuccess()
+                || isOfAnotherEra
+                || wantsContentLength
+                || connector.isGone()
+                || undeclared.containsAll(OPTIONAL)) {
+            return Optional.empty();
+        }
+        Session session = begin(refused.opening().without(OPTIONAL));
+        if (!Handshake.complete(session, waits, waits.beforeOtherOpenings()) || !session.isUsable()) {
+            session.connection().markBusy();
+            session.end();
+            return Optional.empty();
+        }
+        undeclared = OPTIONAL;
+        silent = false;
+        acceptedInitialize = true;
+        candidates = List.of(session.opening().id());
+        connector.noteOpenedBy(session.opening().id());
+        return Optional.of(session);
     }
 
     private static boolean isFirmRefusal(Exchange opening) {
@@ -175,7 +215,7 @@ public final class Scout {
         if ((silent && !wantsContentLength) || connector.transport() != TransportKind.STDIO) {
             return Optional.empty();
         }
-        Opening opening = Opening.plain(revision, Id.of(1));
+        Opening opening = Opening.plain(revision, Id.of(1)).without(undeclared);
         Session session = new Session(connector, connector.open(), opening, checkOf(opening));
         session.connection()
                 .await(

@@ -10,10 +10,12 @@ import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.rules.Judge;
+import dev.mcpconformance.internal.spec.ClientMethod;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.MetaKey;
 import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.spec.TransportKind;
+import dev.mcpconformance.internal.transport.Delivery;
 import dev.mcpconformance.internal.transport.http.Requests;
 import dev.mcpconformance.internal.wire.Event;
 import dev.mcpconformance.internal.wire.Frame;
@@ -186,6 +188,20 @@ public final class Session {
         return sent;
     }
 
+    /** Sends a request that continues a call: its next round, or one about its task. It is not waited for. */
+    Exchange followUp(Exchange call, Question question) {
+        Input origin = journal().find(call.sent()).orElseThrow().input();
+        Frame frame = write(origin.sentAs(Frame.of(request(question, nextId()))));
+        Exchange sent = connection.send(List.of(frame), Delivery.ONE_WRITE).get(0);
+        journal().addFollowUp(call.sent(), sent.sent());
+        return sent;
+    }
+
+    /** The next such request of the server gets this result. */
+    public void answerNext(ClientMethod kind, JsonNode result) {
+        connection.responder().answerNext(kind, result);
+    }
+
     private Frame write(Input input) {
         Frame frame = input.frameFor(this);
         Id id = Id.from(frame.json().path("id"));
@@ -264,6 +280,25 @@ public final class Session {
     /** What a correct client would put in its HTTP requests. */
     public Requests http() {
         return connection.overHttp().orElseThrow().requests();
+    }
+
+    /** The GET for the session's own stream, once it has been served or refused. There is none on other transports, or in 2026-07-28. */
+    public Optional<HttpExchange> awaitGetStream(Duration most) {
+        if (transport() == TransportKind.HTTP && revision().era() == Era.HANDSHAKE) {
+            connection.waitUntil(() -> connection.getStream().isPresent(), most);
+        }
+        return connection.getStream();
+    }
+
+    /** Whether the stream of some request has had an event id. */
+    public boolean hasSeenEventIds() {
+        return connection.hasSeenEventIds();
+    }
+
+    /** Closes the socket of one response, as a network does that fails. */
+    public void drop(HttpExchange http) {
+        connection.overHttp().orElseThrow().drop(http.request());
+        connection.waitUntil(http::isOver, connector.waits().brief());
     }
 
     /** Closes every socket in mid-call, as a client does that crashes. */

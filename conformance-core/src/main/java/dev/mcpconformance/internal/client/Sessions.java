@@ -152,7 +152,7 @@ public final class Sessions {
         replace(opening, check, expectsLosses ? waits.unusualOpening().plus(waits.brief()) : waits.opening());
         if (connector.transport() == TransportKind.HTTP && revision.era() == Era.HANDSHAKE && current.isAccepted()) {
             // A fault may need the GET stream, which a short script would otherwise race.
-            current.waitUntil(current.connection()::wasGetAnswered, Waits.SETTLING);
+            current.awaitGetStream(Waits.SETTLING);
         }
         return current;
     }

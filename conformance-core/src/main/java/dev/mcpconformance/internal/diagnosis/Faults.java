@@ -137,12 +137,23 @@ public final class Faults {
 
     /** A call that the user wrote, whose reply came after a client would have given up. */
     public static Optional<Finding> overdue(Exchange call) {
+        if (call.isFollowUp() && call.isCancelled() && call.waited().isPresent()) {
+            return Optional.of(silentTask(call).asFailureBy(Ruling.WRITTEN_CALL_OVERDUE));
+        }
         return Optional.of(call)
-                .filter(any -> call.fate() instanceof Fate.Late)
+                .filter(any -> call.hasFate() && call.fate() instanceof Fate.Late)
                 .map(late -> failure(
                                 "The call gave no reply and no progress within the timeout, so a client would have given up. Report progress, or raise --timeout.",
                                 late)
                         .asFailureBy(Ruling.WRITTEN_CALL_OVERDUE));
+    }
+
+    /** The request for a task's result, which the kit has given up. */
+    public static Finding silentTask(Exchange result) {
+        return warning(
+                "The task gave no result, no progress and no new status for a whole timeout. Check that it stores its result and ends. If it is only slow, report progress or raise --timeout.",
+                result.call(),
+                result);
     }
 
     public static String noSuchTool(String name, Set<String> listed) {

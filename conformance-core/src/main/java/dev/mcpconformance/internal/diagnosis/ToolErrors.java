@@ -39,7 +39,7 @@ public final class ToolErrors {
 
     /** Whether the tool itself is at fault, whatever its arguments were. */
     public static boolean isInternal(Message reply) {
-        return (reply.hasErrorCode(ErrorCode.INTERNAL_ERROR) || says(reply, OF_A_BUG)) && !needsMoreOfItsClient(reply);
+        return (reply.hasErrorCode(ErrorCode.INTERNAL_ERROR) || says(reply, OF_A_BUG)) && !lacksACapability(reply);
     }
 
     /** Whether it refuses in the words of a limit on load. */
@@ -47,29 +47,48 @@ public final class ToolErrors {
         return reply.hasErrorCode(429) || says(reply, OF_A_LIMIT);
     }
 
-    /** Whether it asks for input, or refuses for a capability that the kit has not declared. */
-    public static boolean needsMoreOfItsClient(Message reply) {
-        return reply.asksForInput()
-                || reply.hasErrorCode(ErrorCode.MISSING_CAPABILITY)
+    /** Whether the call was refused for a capability that the kit has not declared, or until its user has opened a URL. */
+    public static boolean needsMoreOfItsClient(Exchange call) {
+        // A tool that has been given all that it asked for may speak of elicitation in any error.
+        return call.reply()
+                .filter(reply -> reply.asksForInput() ? !call.interaction().isEndless() : lacksACapability(reply))
+                .filter(reply -> !call.interaction().wasAccepted() || reply.hasErrorCode(ErrorCode.MISSING_CAPABILITY))
+                .isPresent();
+    }
+
+    private static boolean lacksACapability(Message reply) {
+        return reply.hasErrorCode(ErrorCode.MISSING_CAPABILITY)
                 || reply.hasErrorCode(ErrorCode.URL_ELICITATION_REQUIRED)
                 || OF_A_MISSING_CAPABILITY.stream().allMatch(part -> says(reply, part));
     }
 
-    private static boolean says(Message reply, Pattern pattern) {
+    /** Whether it is a refusal in such words. */
+    public static boolean says(Message reply, Pattern pattern) {
         return !reply.isSuccess()
                 && pattern.matcher(Excerpts.cut(words(reply), 2000)).find();
     }
 
     /** How a call ended that did not succeed. It completes "It …". */
     public static String outcome(Exchange call) {
+        if (call.call().startedTask().isPresent()
+                && (call.isCancelled()
+                        || call.startedTask().isPresent()
+                        || call.reply()
+                                .filter(reply -> reply.answer().isMissingNode())
+                                .isPresent())) {
+            return "started a task that gave no result";
+        }
         if (call.isCancelled() && call.waited().isEmpty()) {
             return call.hadProgress() ? "was cancelled while it reported progress" : "was cancelled after a second";
         }
         return call.reply()
                 .filter(reply -> call.isAnsweredInTime())
                 .map(reply -> reply.asksForInput()
-                        ? "asked for input, which the kit does not give"
-                        : "answered " + quote(reply))
+                        ? call.interaction().isEndless()
+                                ? "never stopped asking for input"
+                                : "was left while it asked for input"
+                        : (call.interaction().wasRefused() ? "asked the user, who declined, and then " : "")
+                                + "answered " + quote(reply))
                 .orElse("got no reply in time");
     }
 

@@ -1,5 +1,6 @@
 package dev.mcpconformance.internal.engine;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.client.Client;
@@ -27,6 +28,7 @@ import dev.mcpconformance.internal.run.Outcome;
 import dev.mcpconformance.internal.run.Results;
 import dev.mcpconformance.internal.run.Settings;
 import dev.mcpconformance.internal.run.secrets.Secrets;
+import dev.mcpconformance.internal.spec.ClientMethod;
 import dev.mcpconformance.internal.transport.Target;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.LimitExceeded;
@@ -70,8 +72,8 @@ public final class Conversation {
     private final Set<Exchange> unawaited = new LinkedHashSet<>();
     private boolean ended;
 
-    /** Opens in the first revision that a run with these settings would test. */
-    public Conversation(Target target, Settings settings, CheckInfo test) {
+    /** Opens in the first revision that a run with these settings would test. It declares roots, and what else is {@code answered}. */
+    public Conversation(Target target, Settings settings, CheckInfo test, Set<ClientMethod> answered) {
         this.test = test;
         this.settings = settings;
         this.connector = new Connector(target, settings.limits(), () -> new Observer() {});
@@ -80,7 +82,11 @@ public final class Conversation {
                 connector::transport,
                 settings,
                 Optional.of(target));
-        Scout scout = new Scout(connector);
+        Scout scout = new Scout(
+                connector,
+                Stream.of(ClientMethod.ELICITATION, ClientMethod.SAMPLING)
+                        .filter(kind -> !answered.contains(kind))
+                        .collect(Collectors.toSet()));
         this.client = new Client(connector, scout, open(scout));
         this.direct = client.direct();
         this.session = direct.session();
@@ -99,6 +105,17 @@ public final class Conversation {
             throw new Broken(results.all());
         }
         return opened.get(0);
+    }
+
+    /** The next such request of the server gets this result. */
+    public void answerNext(ClientMethod kind, JsonNode result) {
+        session.answerNext(kind, result);
+    }
+
+    /** Waits for the reply. Once the test has given answers, it takes a call through its rounds and returns the last. */
+    public Exchange lastRoundOf(Exchange call) {
+        awaitReply(call);
+        return guarded(() -> direct.continueRounds(call));
     }
 
     public Exchange request(String method, ObjectNode params) {

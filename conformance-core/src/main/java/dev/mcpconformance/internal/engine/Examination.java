@@ -2,7 +2,6 @@ package dev.mcpconformance.internal.engine;
 
 import dev.mcpconformance.internal.checks.Check;
 import dev.mcpconformance.internal.checks.Checks;
-import dev.mcpconformance.internal.checks.tools.ExampleChecks;
 import dev.mcpconformance.internal.client.Client;
 import dev.mcpconformance.internal.client.Connector;
 import dev.mcpconformance.internal.client.Obstacle;
@@ -52,8 +51,11 @@ final class Examination {
         this.settings = settings;
         this.consent = consent;
         this.client = new Client(connector, scout, first);
-        this.examples =
-                new Examples(client, consent, settings.selection().runs(ExampleChecks.EXAMPLE), secrets::addKept);
+        this.examples = new Examples(
+                client,
+                consent,
+                id -> Checks.find(id).filter(settings.selection()::runs).isPresent(),
+                secrets::addKept);
         this.survey = newSurvey();
         this.checks = Checks.ALL.stream()
                 .filter(check -> check.info().appliesTo(client.revision(), client.transport())

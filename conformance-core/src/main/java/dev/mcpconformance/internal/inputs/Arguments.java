@@ -11,6 +11,9 @@ import java.util.Map;
 
 /** Derives small, valid arguments from a tool's input schema. It follows only references within that schema. */
 public final class Arguments {
+    /** The word that stands wherever any string will do. */
+    public static final String TEXT = "example";
+
     private static final int DEEPEST = 6;
     private static final int MOST_VALUES = 500;
 

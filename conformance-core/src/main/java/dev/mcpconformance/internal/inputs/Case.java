@@ -52,6 +52,10 @@ public final class Case {
         return arguments;
     }
 
+    public Question question() {
+        return start.withArguments(arguments());
+    }
+
     /** Each has one change less, and may be sent. */
     public List<Case> simpler() {
         return changes.stream()

@@ -13,6 +13,9 @@ import java.util.stream.Stream;
 
 /** What the options and the calls file together allow. What they grant adds up, and a {@code skip} takes it all away. */
 public final class Consent {
+    public static final String NO_TASKS =
+            "It runs only as a task, and the server declares no tasks for tool calls in this revision.";
+
     private final ToolPolicy policy;
     private final Optional<CallsFile> file;
     private final List<Pattern> explored;
@@ -73,8 +76,13 @@ public final class Consent {
     /** Whether the kit may call the tool with any arguments. */
     public boolean mayExplore(Tool tool) {
         return (isAskedToExplore(tool) || (policy.automatic() && tool.declaresItselfSafe()))
-                && !tool.runsOnlyAsATask()
+                && tool.canBeCalled()
                 && skipping(Example.Kind.TOOL, tool.name()).isEmpty();
+    }
+
+    /** How the kit may answer a call of this tool, where the user has written no answer. */
+    public AnswerPolicy answersFor(Tool tool) {
+        return mayExplore(tool) ? AnswerPolicy.ACCEPTING : AnswerPolicy.DECLINING;
     }
 
     /** Whether the user asked for that, so that its calls are worth waiting for. */
@@ -89,8 +97,8 @@ public final class Consent {
         if (skip.isPresent()) {
             return "The calls file skips it: " + skip.get();
         }
-        if (tool.runsOnlyAsATask()) {
-            return "It runs only as a task, and the kit starts none.";
+        if (!tool.canBeCalled()) {
+            return NO_TASKS;
         }
         if (mentions(tool)) {
             return "Its entry in the calls file was not run.";

@@ -12,6 +12,9 @@ public enum ListKind {
     RESOURCES("resources", "resources/list", "resources", "uri"),
     TEMPLATES("resources", "resources/templates/list", "resourceTemplates", "uriTemplate");
 
+    /** Those that have a list_changed of their own. */
+    public static final List<ListKind> ANNOUNCED = List.of(TOOLS, PROMPTS, RESOURCES);
+
     private final String capability;
     private final String method;
     private final String member;
@@ -40,8 +43,12 @@ public enum ListKind {
         return Json.elements(result.path(member)).toList();
     }
 
+    public String announcement() {
+        return "notifications/" + capability + "/list_changed";
+    }
+
     public boolean isAnnouncedBy(Frame frame) {
-        return frame.json().path("method").asText().equals("notifications/" + capability + "/list_changed");
+        return frame.json().path("method").asText().equals(announcement());
     }
 
     /** What tells one item from another. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcpconformance.internal.diagnosis.Places;
 import dev.mcpconformance.internal.wire.Json;
+import java.time.Duration;
 
 /**
  * A request, less its id and what its era adds.
@@ -12,6 +13,9 @@ import dev.mcpconformance.internal.wire.Json;
  * @param isRepeatable false if it may be sent only once, so that it is never asked again, confirmed or shrunk
  */
 public record Question(String method, ObjectNode params, String marker, boolean isRepeatable) {
+    /** Longer than the kit follows a task under the default timeout. */
+    private static final Duration TASK_TTL = Duration.ofMinutes(5);
+
     public static Question of(String method) {
         return of(method, Json.object());
     }
@@ -37,6 +41,20 @@ public record Question(String method, ObjectNode params, String marker, boolean 
     /** No marker is part of another. */
     public static String marker(String kind, int variant) {
         return "mcpc" + kind + variant + "q";
+    }
+
+    /** The same call with other arguments, which may be repeated. */
+    public Question withArguments(JsonNode arguments) {
+        return new Question(method, params.deepCopy().set("arguments", arguments), "", true);
+    }
+
+    /** The same call, to be run as a task. */
+    public Question asTask() {
+        return new Question(
+                method,
+                params.deepCopy().set("task", Json.object().put("ttl", TASK_TTL.toMillis())),
+                marker,
+                isRepeatable);
     }
 
     public Question onlyOnce() {

@@ -25,9 +25,10 @@ public record Sample(
     private static final int LARGE = 64 << 10;
     private static final Duration SLOW = Duration.ofMillis(60);
 
+    /** Empty for a call that took more than one request and its reply. */
     public static Optional<Sample> of(Question question, Exchange exchange) {
         return exchange.reply()
-                .filter(reply -> exchange.waited().isEmpty())
+                .filter(reply -> exchange.waited().isEmpty() && !exchange.isInteractive())
                 .map(reply -> new Sample(
                         question,
                         reply.frame().size() > LARGE ? MissingNode.getInstance() : reply.answer(),

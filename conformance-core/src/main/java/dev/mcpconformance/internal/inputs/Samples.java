@@ -5,6 +5,7 @@ import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.Revision;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -15,6 +16,7 @@ public final class Samples {
     private final Question basic;
     private final Map<Question, Sample> known = new LinkedHashMap<>();
     private final Set<Question> asked = new HashSet<>();
+    private final Map<String, InteractiveCall> interactive = new LinkedHashMap<>();
     private @Nullable Sample fence;
 
     public Samples(Revision revision) {
@@ -42,6 +44,18 @@ public final class Samples {
         }
     }
 
+    /** One call is kept for each tool, prompt and resource: the first that succeeded, or else the first. */
+    public void learn(InteractiveCall call) {
+        interactive.merge(
+                call.question().method() + " " + call.subject(),
+                call,
+                (first, next) -> next.succeeds() && !first.succeeds() ? next : first);
+    }
+
+    public List<InteractiveCall> interactiveCalls() {
+        return List.copyOf(interactive.values());
+    }
+
     /** For an answer that may have changed. */
     public void forget(Question question) {
         known.remove(question);
@@ -65,6 +79,17 @@ public final class Samples {
 
     public Optional<Sample> of(Question question) {
         return Optional.ofNullable(known.get(question));
+    }
+
+    /** One cheap question for each list and each tool that has succeeded. */
+    public List<Question> served() {
+        Map<String, Question> byLabel = new LinkedHashMap<>();
+        known.values().stream()
+                .filter(sample -> sample.isSuccess() && sample.isCheap())
+                .map(Sample::question)
+                .filter(question -> question.isToolCall() || question.method().endsWith("/list"))
+                .forEach(question -> byLabel.putIfAbsent(question.label(), question));
+        return List.copyOf(byLabel.values());
     }
 
     public boolean wasAsked(Question question) {

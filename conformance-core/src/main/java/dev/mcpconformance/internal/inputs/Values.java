@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 
 /** The values that are worth trying in one place of a tool's arguments. They keep to declared bounds, and are small where there are none. */
 final class Values {
-    private static final String TEXT = "example";
+
     private static final int LONGEST_STRING = 8192;
     private static final int LONGEST_ARRAY = 100;
     private static final int SMALL_NUMBERS = 9;
@@ -52,7 +52,7 @@ final class Values {
                         .filter(property -> property.getValue().has("const") && current.has(property.getKey()))
                         .allMatch(
                                 property -> property.getValue().path("const").equals(current.path(property.getKey())));
-        return isOfIt ? current : derived(plain, TEXT, 0);
+        return isOfIt ? current : derived(plain, Arguments.TEXT, 0);
     }
 
     private JsonNode derived(JsonNode plain, String text, int variant) {
@@ -124,7 +124,7 @@ final class Values {
                         Alternatives.without(plain, "minItems")
                                 .put("minItems", length)
                                 .put("maxItems", length),
-                        TEXT,
+                        Arguments.TEXT,
                         0));
     }
 

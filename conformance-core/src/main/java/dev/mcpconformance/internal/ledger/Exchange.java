@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.mcpconformance.internal.spec.ClientMethod;
+import dev.mcpconformance.internal.spec.MetaKey;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.HttpResponse;
 import dev.mcpconformance.internal.wire.Id;
 import dev.mcpconformance.internal.wire.Intent;
 import dev.mcpconformance.internal.wire.Json;
 import dev.mcpconformance.internal.wire.Message;
+import dev.mcpconformance.internal.wire.TaskState;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -54,6 +57,7 @@ public final class Exchange {
     private boolean sharesItsId;
     private boolean forgotten;
     private boolean hadProgress;
+    private @Nullable Interaction interaction;
     private @Nullable Fate fate;
     private @Nullable HttpExchange http;
     private OptionalLong strayedNanos = OptionalLong.empty();
@@ -96,7 +100,66 @@ public final class Exchange {
 
     /** The tool or the prompt that it asks for; empty for other requests. */
     public String name() {
-        return params().path("name").asText();
+        return call().params().path("name").asText();
+    }
+
+    /** For a request about a task, the call that started it. Any other request is its own call. */
+    public Exchange call() {
+        return interaction != null && method.startsWith("tasks/")
+                ? interaction.starter().orElse(this)
+                : this;
+    }
+
+    /** What it shares with the requests that it continues, and with those that continue it. */
+    public Interaction interaction() {
+        if (interaction == null) {
+            interaction = new Interaction(this);
+        }
+        return interaction;
+    }
+
+    /** Whether it is a later round of a call, or about the task of one. */
+    public boolean isFollowUp() {
+        return interaction != null && interaction.first() != this;
+    }
+
+    /** Whether its call has elicited, sampled, taken rounds or become a task. */
+    public boolean isInteractive() {
+        return interaction != null && interaction.isInteractive();
+    }
+
+    public boolean isWaitingForTheClient() {
+        return interaction != null && interaction.isWaitingForTheClient();
+    }
+
+    /** Whether both call the same tool, prompt or resource, with the same arguments. */
+    public boolean asksTheSameAs(Exchange other) {
+        return method.equals(other.method)
+                && Stream.of("name", "uri", "arguments")
+                        .allMatch(member -> params.path(member).equals(other.params.path(member)));
+    }
+
+    public boolean mayAskForInput() {
+        return ClientMethod.ASKED_IN.contains(method);
+    }
+
+    /** Whether it polls a task of 2026-07-28. Its {@link #reply} is then read as that of the task's call. */
+    public boolean pollsForItsOutcome() {
+        return method.equals("tasks/get")
+                && call() != this
+                && params.path("_meta").has(MetaKey.PROTOCOL_VERSION);
+    }
+
+    /** The task that its reply has started. */
+    public Optional<TaskState> startedTask() {
+        return interaction != null && interaction.starter().equals(Optional.of(this))
+                ? interaction.task()
+                : Optional.empty();
+    }
+
+    void continueWith(Interaction earlier) {
+        interaction = earlier;
+        earlier.continueWith(this);
     }
 
     public Id id() {

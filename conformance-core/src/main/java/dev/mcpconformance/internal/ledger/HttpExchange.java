@@ -12,7 +12,6 @@ import dev.mcpconformance.internal.wire.SseEvent;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +26,9 @@ public final class HttpExchange {
     private @Nullable HttpResponse response;
     private HttpEvent.@Nullable Finished ending;
     private SseEvent.@Nullable Fields firstEvent;
-    private boolean hasEventId;
-    private boolean hasRetry;
+
+    private Optional<String> lastEventId = Optional.empty();
+    private Optional<Duration> retry = Optional.empty();
 
     HttpExchange(HttpRequest request, long nanos, @Nullable Exchange asker) {
         this.request = request;
@@ -111,13 +111,17 @@ public final class HttpExchange {
         return Optional.ofNullable(firstEvent);
     }
 
-    public boolean hasRetry() {
-        return hasRetry;
+    public Optional<String> lastEventId() {
+        return lastEventId;
+    }
+
+    public Optional<Duration> retry() {
+        return retry;
     }
 
     /** Whether a client would ask for the rest of this stream with {@code Last-Event-ID}. */
     public boolean isResumable() {
-        return isEventStream() && !isStateless() && (hasEventId || is(Purpose.RESUME));
+        return isEventStream() && !isStateless() && (lastEventId.isPresent() || is(Purpose.RESUME));
     }
 
     /** Whether the request follows 2026-07-28. */
@@ -139,8 +143,11 @@ public final class HttpExchange {
             response = responded.response();
         } else if (event instanceof HttpEvent.Dispatched dispatched) {
             firstEvent = firstEvent == null ? dispatched.fields() : firstEvent;
-            hasEventId |= !Objects.toString(dispatched.fields().id(), "").isEmpty();
-            hasRetry |= dispatched.fields().retry() != null;
+
+            lastEventId = Optional.ofNullable(dispatched.fields().id())
+                    .filter(id -> !id.isEmpty())
+                    .or(this::lastEventId);
+            retry = Optional.ofNullable(dispatched.fields().retry()).or(this::retry);
         } else if (event instanceof HttpEvent.Finished finished) {
             ending = finished;
         }

@@ -29,7 +29,7 @@ final class HttpTraffic {
     private final Map<String, Asker> streamOfEvent = new LinkedHashMap<>();
 
     private boolean used;
-    private boolean getAnswered;
+    private @Nullable HttpExchange getStream;
 
     HttpTraffic(History history, Observer observer) {
         this.history = history;
@@ -65,7 +65,9 @@ final class HttpTraffic {
             return;
         }
         http.take(event);
-        getAnswered |= http.is(Purpose.LISTEN) && http.isDecided();
+        if (http.is(Purpose.LISTEN) && http.isDecided() && !http.request().isOnTrial()) {
+            getStream = http;
+        }
         if (event instanceof HttpEvent.Dispatched dispatched) {
             remember(dispatched.fields().id(), http);
             observer.dispatched(http, dispatched.fields());
@@ -88,8 +90,12 @@ final class HttpTraffic {
         return frame.carrier().map(response -> open.get(response.request()));
     }
 
-    boolean wasGetAnswered() {
-        return getAnswered;
+    Optional<HttpExchange> getStream() {
+        return Optional.ofNullable(getStream);
+    }
+
+    boolean hasSeenEventIds() {
+        return !streamOfEvent.isEmpty();
     }
 
     /** Whether anything can still arrive. */

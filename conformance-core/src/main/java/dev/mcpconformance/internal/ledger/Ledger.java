@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * exchange leaves the ledger.
  */
 public final class Ledger {
-    private static final int MOST_SERVER_REQUESTS = 1000;
+
     private static final int COST_OF_A_FRAME = 1024;
     private static final int RECENT = 64;
 
@@ -48,7 +48,7 @@ public final class Ledger {
     /** Requests that the client sent while another with their id was open. Each is open in its turn. */
     private final List<Exchange> twins = new ArrayList<>();
 
-    private final Set<Id> serverRequests = new HashSet<>();
+    private final Interactions interactions = new Interactions();
     private final Orphans orphans;
     private final Fates fates = new Fates();
     private final Set<Id> strayIds = new HashSet<>();
@@ -127,9 +127,13 @@ public final class Ledger {
         traffic.take(event);
     }
 
-    /** Whether the GET that opens a session's own stream has been served or refused. */
-    public boolean wasGetAnswered() {
-        return traffic.wasGetAnswered();
+    /** The latest GET for the session's own stream, once it has been served or refused. */
+    public Optional<HttpExchange> getStream() {
+        return traffic.getStream();
+    }
+
+    public boolean hasSeenEventIds() {
+        return traffic.hasSeenEventIds();
     }
 
     /** Whether an HTTP response is open, on which more can arrive. */
@@ -145,6 +149,7 @@ public final class Ledger {
             return exchange;
         }
         history.add(exchange);
+        interactions.sent(exchange);
         if (exchange.kind() == Exchange.Kind.REQUEST) {
             open(exchange);
             lastRequestId = exchange.id();
@@ -220,7 +225,7 @@ public final class Ledger {
             return Exchange.Kind.INVALID;
         }
         if (!json.has("method") && (json.has("result") || json.has("error"))) {
-            return serverRequests.remove(id) ? Exchange.Kind.RESPONSE : Exchange.Kind.STRAY_RESPONSE;
+            return interactions.isPending(id) ? Exchange.Kind.RESPONSE : Exchange.Kind.STRAY_RESPONSE;
         }
         if (!json.path("method").isTextual()
                 || (json.has("params") && !json.path("params").isObject())) {
@@ -250,8 +255,8 @@ public final class Ledger {
         for (Message message : frame.messages()) {
             if (message.isReply()) {
                 onReply(message);
-            } else if (message.isRequest() && serverRequests.size() < MOST_SERVER_REQUESTS) {
-                serverRequests.add(message.id());
+            } else if (message.isRequest()) {
+                onRequest(message);
             } else if (message.method().equals("notifications/progress")) {
                 openWithToken(message.params().path("progressToken")).ifPresent(request -> {
                     request.noteProgress();
@@ -262,11 +267,30 @@ public final class Ledger {
         frame.brokenReply().ifPresent(this::onReply);
     }
 
+    private void onRequest(Message message) {
+        InputRequest request = interactions.asked(
+                message, traffic.carrierOf(message.frame()).flatMap(HttpExchange::asker), open.values());
+        if (request.kind().isPresent()
+                && request.call()
+                        .filter(call -> !call.interaction().isEndless())
+                        .isPresent()) {
+            progress++;
+        }
+        if (message.isIntact()) {
+            observer.asked(request);
+        }
+    }
+
+    /** The progress of a task counts for the request that waits for its result. */
     private Optional<Exchange> openWithToken(JsonNode token) {
         return open.values().stream()
                 .filter(request -> !token.isMissingNode()
                         && !request.isCancelled()
-                        && request.params().path("_meta").path("progressToken").equals(token))
+                        && request.call()
+                                .params()
+                                .path("_meta")
+                                .path("progressToken")
+                                .equals(token))
                 .findFirst();
     }
 
@@ -377,8 +401,9 @@ public final class Ledger {
     }
 
     private void pair(Exchange exchange, Message reply) {
-        exchange.add(reply);
-
+        List<InputRequest> asked =
+                exchange.isAnswered() || !reply.isIntact() ? List.of() : interactions.replied(exchange, reply);
+        exchange.add(exchange.pollsForItsOutcome() ? reply.asOutcomeOfItsTask() : reply);
         if (shut(exchange)) {
             progress++;
             fates.answered(exchange);
@@ -392,6 +417,7 @@ public final class Ledger {
             }
         }
         observer.paired(exchange, reply);
+        asked.forEach(observer::asked);
     }
 
     private void keepOrphan(Message reply) {
@@ -402,7 +428,7 @@ public final class Ledger {
         }
     }
 
-    /** Grows with each reply to an open request, and with each progress notification for one. */
+    /** Grows with each reply to an open request, and with each progress notification or question for one. */
     public long progress() {
         return progress;
     }

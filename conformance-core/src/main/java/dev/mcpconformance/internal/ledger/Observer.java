@@ -14,6 +14,9 @@ public interface Observer {
     /** The reply is taken for this exchange's, at least for now. */
     default void paired(Exchange exchange, Message reply) {}
 
+    /** The server has asked something of the client, in a frame that was just {@linkplain #received received}. */
+    default void asked(InputRequest request) {}
+
     /** The reply fits nothing yet. It is explained later. */
     default void orphaned(Message reply) {}
 

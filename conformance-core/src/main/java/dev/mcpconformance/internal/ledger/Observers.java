@@ -63,6 +63,13 @@ public class Observers implements Observer {
     }
 
     @Override
+    public void asked(InputRequest request) {
+        for (Observer observer : all) {
+            observer.asked(request);
+        }
+    }
+
+    @Override
     public void orphaned(Message reply) {
         for (Observer observer : all) {
             observer.orphaned(reply);

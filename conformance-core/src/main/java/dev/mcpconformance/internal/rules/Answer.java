@@ -45,17 +45,29 @@ record Answer(
                 : "complete";
     }
 
+    /** The method whose result this is: for the outcome of a task, that of the call which started it. */
+    String method() {
+        return methodAnsweredBy(request);
+    }
+
+    static String methodAnsweredBy(Exchange request) {
+        return (request.method().equals("tasks/result") || request.pollsForItsOutcome() ? request.call() : request)
+                .method();
+    }
+
     /** A tool's own final answer. */
     boolean isToolResult() {
-        return request.method().equals("tools/call")
-                && isResult()
-                && resultType().equals("complete")
-                && !result().has("task");
+        return method().equals("tools/call") && isResult() && resultType().equals("complete") && !result().has("task");
     }
 
     /** The tool, prompt or resource that was asked for. */
     Optional<String> subject() {
-        return Optional.ofNullable(request.params()
+        return subjectOf(request);
+    }
+
+    static Optional<String> subjectOf(Exchange request) {
+        return Optional.ofNullable(request.call()
+                .params()
                 .path(request.method().equals("resources/read") ? "uri" : "name")
                 .textValue());
     }
@@ -69,7 +81,7 @@ record Answer(
     boolean echoes(JsonNode value) {
         return !request.isSentBy(Label.WRITTEN)
                 && Stream.of("arguments", "uri")
-                        .flatMap(member -> valuesIn(request.params().path(member)))
+                        .flatMap(member -> valuesIn(request.call().params().path(member)))
                         .anyMatch(sent -> Json.areEqual(sent, value)
                                 || (sent.isTextual() && value.isTextual() && spoils(sent.asText(), value.asText())));
     }

@@ -102,7 +102,7 @@ final class Answers implements Observer {
                         .filter(reply ->
                                 reply.isIntact() && (unrivalled || reply.id().equals(exchange.id())))
                         .filter(reply -> !(reply.isSuccess()
-                                && exchange.method().equals("tools/call")
+                                && Answer.methodAnsweredBy(exchange).equals("tools/call")
                                 && exchange.isSentBy(Label.BAD_ARGUMENTS)))
                         .map(reply -> answer(exchange, reply, revision, alone));
         settled.filter(answer -> answer.reply().isSuccess() && usedSubjects.size() < MOST_SUBJECTS)
@@ -130,17 +130,21 @@ final class Answers implements Observer {
         return tools;
     }
 
-    Inspection inspect(Message notification) {
+    /** A notification, or a request of the server's own. */
+    Inspection inspect(Message message) {
         if (inspected == null
-                || inspected.frame() != notification.frame()
-                || notification.frame().json().isArray()) {
-            inspected = notification;
+                || inspected.frame() != message.frame()
+                || message.frame().json().isArray()) {
+            inspected = message;
             boolean hasSoundEnvelope =
-                    notification.params().isObject() || notification.params().isMissingNode();
+                    message.params().isObject() || message.params().isMissingNode();
             inspection = negotiated
                     .revision()
                     .filter(revision -> hasSoundEnvelope)
-                    .map(revision -> Shapes.of(revision).inspectNotification(notification.json()))
+                    .map(Shapes::of)
+                    .map(shapes -> message.isRequest()
+                            ? shapes.inspectRequest(message.json())
+                            : shapes.inspectNotification(message.json()))
                     .orElse(Inspection.none());
         }
         return inspection;
@@ -162,6 +166,10 @@ final class Answers implements Observer {
 
     private Answer answer(Exchange request, Message reply, Revision revision, boolean alone) {
         Shapes shapes = Shapes.of(revision);
+        if (request.pollsForItsOutcome() && reply.json().has("result")) {
+            return new Answer(
+                    request, Places.of(request), reply, revision, alone, shapes.inspectPoll(reply.json()), List.of());
+        }
         if (reply.isError() || !reply.result().isObject()) {
             return new Answer(
                     request, Places.of(request), reply, revision, alone, shapes.inspectError(reply.json()), List.of());
@@ -173,7 +181,9 @@ final class Answers implements Observer {
                 reply,
                 revision,
                 alone,
-                becameTask ? Inspection.none() : shapes.inspectResult(request.method(), reply.json()),
+                becameTask
+                        ? shapes.inspectNewTask(reply.json())
+                        : shapes.inspectResult(Answer.methodAnsweredBy(request), reply.json()),
                 request.method().equals("tools/list")
                         ? tools.learn(reply.result().path("tools"))
                         : List.of());

@@ -68,7 +68,7 @@ final class BlockedPings implements Observer {
             if (isPing(exchange) && open.size() <= 2 && overlaps.size() < MOST) {
                 open.values().stream()
                         .limit(1)
-                        .filter(call -> call.method().equals("tools/call"))
+                        .filter(call -> call.method().equals("tools/call") && !call.isWaitingForTheClient())
                         .forEach(call -> overlaps.add(new Overlap(call, exchange)));
             }
             open.put(exchange.id(), exchange);

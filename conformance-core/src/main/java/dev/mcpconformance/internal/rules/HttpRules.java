@@ -125,7 +125,10 @@ final class HttpRules {
     private static void judgeContentType(Message message, RuleContext context) {
         String type = message.frame().carrier().orElseThrow().mediaType();
         String cause;
-        if (!type.equals(HttpResponse.JSON) && !type.equals(HttpResponse.EVENT_STREAM)) {
+        if (message.frame().has(Flaw.JSON_LINES)) {
+            cause =
+                    "The body is JSON lines: several messages, one on each line. A client reads one JSON value from it, and fails. To send more than the reply, answer with text/event-stream.";
+        } else if (!type.equals(HttpResponse.JSON) && !type.equals(HttpResponse.EVENT_STREAM)) {
             cause = (type.isEmpty()
                             ? "The reply has no Content-Type"
                             : "The reply's Content-Type is " + Excerpts.cut(type, 60))

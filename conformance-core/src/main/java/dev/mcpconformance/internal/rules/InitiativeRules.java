@@ -10,6 +10,7 @@ import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.result.Symptom;
+import dev.mcpconformance.internal.spec.ClientMethod;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.wire.Frame;
@@ -27,8 +28,6 @@ final class InitiativeRules {
     private static final String NO_REQUEST = "The server sent no request.";
     private static final int MOST_IDS = 10_000;
 
-    private static final Map<String, String> CLIENT_CAPABILITIES =
-            Map.of("roots/list", "roots", "sampling/createMessage", "sampling", "elicitation/create", "elicitation");
     private static final Map<String, String> SERVER_FLAGS = Map.of(
             "notifications/tools/list_changed", "/tools/listChanged",
             "notifications/prompts/list_changed", "/prompts/listChanged",
@@ -107,17 +106,19 @@ final class InitiativeRules {
                     .onMessages(message -> true, InitiativeRules::judgeCapabilities),
             rule("capability.declared-only", "A result asks only for input that the client declared it can give")
                     .enforces("capability.declared-only", "mrtr.declared-capabilities")
-                    .whenUnseen("No result asked for input.")
-                    .onAnswers(answer -> answer.resultType().equals("input_required"), (answer, context) -> {
-                        for (JsonNode asked : answer.result().path("inputRequests")) {
-                            String needed =
-                                    CLIENT_CAPABILITIES.get(asked.path("method").asText());
-                            if (needed != null && !answer.clientCapabilities().has(needed)) {
-                                context.report(
-                                        answer.fail(
-                                                "The result asks for " + needed
-                                                        + ", which this request did not declare. Do without it, or answer with error -32021."));
-                            }
+                    .fedBy("capability.")
+                    .whenNoToolShowsIt(RoundRules.NO_ROUND)
+                    .onInputRequests(request -> request.key().isPresent(), (request, context) -> {
+                        if (request.isUndeclared()) {
+                            context.report(
+                                    context.about(
+                                            request,
+                                            Verdict.FAIL,
+                                            "The result asks for "
+                                                    + request.kind()
+                                                            .orElseThrow()
+                                                            .capability()
+                                                    + ", which this request did not declare. Do without it, or answer with error -32021."));
                         }
                     }),
             rule("cancel.by-server", "The server cancels only its own requests, or a subscription")
@@ -128,7 +129,8 @@ final class InitiativeRules {
     private InitiativeRules() {}
 
     private static void judgeCapabilities(Message message, RuleContext context) {
-        String needed = CLIENT_CAPABILITIES.get(message.method());
+        String needed =
+                ClientMethod.of(message.method()).map(ClientMethod::capability).orElse(null);
         String flag = SERVER_FLAGS.get(message.method());
         Negotiated negotiated = context.negotiated();
         if (needed != null

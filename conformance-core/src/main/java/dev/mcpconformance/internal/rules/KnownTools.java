@@ -24,6 +24,7 @@ final class KnownTools {
     private final Map<String, Integer> fingerprints = new HashMap<>();
     private final Map<String, JsonNode> outputSchemas = new HashMap<>();
     private final Map<String, Function<JsonNode, Validity>> compiled = new HashMap<>();
+    private final Set<String> takingTasks = new HashSet<>();
     private final Set<String> ambiguous = new HashSet<>();
     private @Nullable JsonSchemas schemas;
 
@@ -40,6 +41,11 @@ final class KnownTools {
         if (fingerprints.size() >= MOST_TOOLS) {
             return true;
         }
+        if (tool.at("/execution/taskSupport").asText().matches("optional|required")) {
+            takingTasks.add(name);
+        } else {
+            takingTasks.remove(name);
+        }
         int fingerprint = tool.hashCode();
         Integer earlier = fingerprints.put(name, fingerprint);
         if (earlier == null && tool.path("outputSchema").isObject()) {
@@ -54,6 +60,10 @@ final class KnownTools {
     /** False also where two listings disagree, since a result may then belong to either. */
     boolean hasOutputSchema(String tool) {
         return outputSchemas.containsKey(tool) && !ambiguous.contains(tool);
+    }
+
+    boolean takesTasks(String tool) {
+        return takingTasks.contains(tool);
     }
 
     JsonNode outputSchemaOf(String tool) {

@@ -2,12 +2,14 @@ package dev.mcpconformance.internal.rules;
 
 import static dev.mcpconformance.internal.rules.Rule.rule;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.result.Symptom;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.ErrorCode;
 import dev.mcpconformance.internal.spec.MetaKey;
 import dev.mcpconformance.internal.wire.Json;
+import dev.mcpconformance.internal.wire.TaskState;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -15,7 +17,7 @@ import java.util.Set;
 /** What results and errors say, beyond their shape. */
 final class ResultRules {
     private static final int LONGEST_MESSAGE = 500;
-    private static final Set<String> MAY_ASK_FOR_INPUT = Set.of("tools/call", "prompts/get", "resources/read");
+
     private static final Set<Integer> RETIRED_CODES =
             Set.of(ErrorCode.RESOURCE_NOT_FOUND, ErrorCode.URL_ELICITATION_REQUIRED);
     private static final Set<Integer> DEFINED_CODES = Set.of(
@@ -41,7 +43,7 @@ final class ResultRules {
                                             .mismatches("response.result-object")
                                             .isEmpty(),
                             (answer, context) -> {
-                                if (!answer.result().path("_meta").has(MetaKey.SERVER_INFO)) {
+                                if (!answer.reply().json().at("/result/_meta").has(MetaKey.SERVER_INFO)) {
                                     context.report(answer.warn("The result does not name the server. Add "
                                                     + MetaKey.SERVER_INFO + " to its _meta.")
                                             .breaking(
@@ -81,7 +83,7 @@ final class ResultRules {
     private static void judgeResultType(Answer answer, RuleContext context) {
         String type = answer.resultType();
         if (type.equals("input_required")) {
-            if (answer.alone() && !MAY_ASK_FOR_INPUT.contains(answer.request().method())) {
+            if (answer.alone() && !answer.request().mayAskForInput()) {
                 context.report(answer.fail("Only tools/call, prompts/get and resources/read may ask for input.")
                         .breaking("mrtr.allowed-methods"));
             }
@@ -95,13 +97,18 @@ final class ResultRules {
                                 start
                                         + ", and the server declares no extension that could define it. A final result has \"complete\".")
                         .breaking("response.result-type-known"));
-            } else if (answer.clientCapabilities().path("extensions").isEmpty()) {
+            } else if (!mayBeOfAnExtension(type, answer.clientCapabilities().path("extensions"))) {
                 context.report(answer.fail(
                                 start
-                                        + ", and the client declared no extension. Fall back to the core protocol, or refuse the request.")
+                                        + ", and the client declared no extension that has it. Fall back to the core protocol, or refuse the request.")
                         .breaking("extension.fallback"));
             }
         }
+    }
+
+    private static boolean mayBeOfAnExtension(String type, JsonNode declared) {
+        return declared.properties().stream()
+                .anyMatch(extension -> !extension.getKey().equals(TaskState.EXTENSION) || type.equals("task"));
     }
 
     private static Optional<Finding> judgeCode(Answer answer) {

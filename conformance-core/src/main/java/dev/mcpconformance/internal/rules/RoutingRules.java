@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.ledger.InputRequest;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.result.Symptom;
@@ -34,7 +35,7 @@ final class RoutingRules {
                     .in(revision -> revision.era() == Era.HANDSHAKE)
                     .whenNoToolShowsIt(NO_PROGRESS)
                     .observes(context -> new Broadcast(context, new Recent<>())),
-            rule("http.stream-related", "Progress comes on the stream of its own request")
+            rule("http.stream-related", "Progress, and what a call asks, come on the stream of that call")
                     .detail(
                             "A warning before 2026-07-28. From then on it fails, and so does a change notification outside subscriptions/listen.")
                     .verifies("http.stream-related", "http.stream-related-should", "http.get-unrelated")
@@ -133,6 +134,26 @@ final class RoutingRules {
                     .filter(stream ->
                             stream.purpose() != Purpose.RESUME && !stream.json().isArray())
                     .ifPresent(stream -> frame.messages().forEach(message -> judge(message, stream)));
+        }
+
+        /** A task may ask on any stream, and roots belong to no one call. */
+        @Override
+        public void asked(InputRequest request) {
+            Frame frame = request.message().frame();
+            if (request.needsAChoice()
+                    && request.call().filter(call -> !call.params().has("task")).isPresent()) {
+                context.judged();
+                if (frame.carrier()
+                        .filter(response -> response.request().purpose() == Purpose.LISTEN)
+                        .isPresent()) {
+                    context.report(context.about(
+                                    request,
+                                    Verdict.WARN,
+                                    "The call's " + request.method()
+                                            + " came on the GET stream. A client need not open one, and its call then stalls. Send it on the stream of the call's own POST.")
+                            .breaking("http.get-unrelated"));
+                }
+            }
         }
 
         private void judge(Message message, HttpRequest stream) {

@@ -3,6 +3,7 @@ package dev.mcpconformance.internal.rules;
 import dev.mcpconformance.internal.diagnosis.Places;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.HttpExchange;
+import dev.mcpconformance.internal.ledger.InputRequest;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.result.CheckInfo;
 import dev.mcpconformance.internal.result.Description;
@@ -94,6 +95,19 @@ public record Rule(
                             context.judging(context.negotiated().placeOf(message));
                             judge.accept(message, context);
                         }
+                    }
+                }
+            });
+        }
+
+        /** Judges what the server asks of its client, in either era. */
+        Rule onInputRequests(Predicate<InputRequest> which, BiConsumer<InputRequest, RuleContext> judge) {
+            return observes(context -> new Observer() {
+                @Override
+                public void asked(InputRequest request) {
+                    if (which.test(request)) {
+                        context.judging(Places.of(request.method()));
+                        judge.accept(request, context);
                     }
                 }
             });

@@ -1,6 +1,9 @@
 package dev.mcpconformance.internal.rules;
 
+import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
+import dev.mcpconformance.internal.ledger.InputRequest;
+import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.result.Tally;
 import dev.mcpconformance.internal.wire.Frame;
@@ -51,6 +54,18 @@ public final class RuleContext {
 
     void fail(Message message, String cause) {
         report(Finding.fail(cause, negotiated.exhibits(message)));
+    }
+
+    /** A finding on something that the server asked, with the tool, prompt or resource that asked it as its subject. */
+    Finding about(InputRequest request, Verdict verdict, String cause) {
+        return Finding.of(verdict, cause, exhibits(request))
+                .about(request.call().flatMap(Answer::subjectOf).orElse(null));
+    }
+
+    List<Evidence> exhibits(InputRequest request) {
+        return request.call()
+                .map(call -> List.of(Exhibits.sent(call.sent()), Exhibits.received(call, request.message())))
+                .orElseGet(() -> negotiated.exhibits(request.message()));
     }
 
     void fail(Frame frame, String cause) {

@@ -19,6 +19,10 @@ public final class Rules {
                     HostRules.ALL,
                     ResultRules.ALL,
                     InitiativeRules.ALL,
+                    ElicitationRules.ALL,
+                    SamplingRules.ALL,
+                    RoundRules.ALL,
+                    TaskRules.ALL,
                     ProgressRules.ALL,
                     SubscriptionRules.ALL)
             .flatMap(List::stream)

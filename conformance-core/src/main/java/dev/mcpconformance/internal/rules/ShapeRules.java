@@ -2,7 +2,9 @@ package dev.mcpconformance.internal.rules;
 
 import static dev.mcpconformance.internal.rules.Rule.rule;
 
+import dev.mcpconformance.internal.diagnosis.Places;
 import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.ledger.InputRequest;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.result.Finding;
@@ -108,6 +110,40 @@ final class ShapeRules {
                     rule("tasks.list-result", "A list of tasks has the right shape")
                             .fedBy("tasks."),
                     "tasks.list-result"),
+            ofEachSubject(
+                    rule("tasks.shape", "Each task has a string id, a status, two timestamps and a ttl")
+                            .fedBy("tasks.")
+                            .whenNoToolShowsIt(TaskRules.NO_TASK),
+                    "tasks.shape",
+                    "tasks.id",
+                    "tasks.timestamps",
+                    "tasks.ttl"),
+            ofEachSubject(
+                    rule("elicitation.request", "An elicitation has a message, and a flat form or a URL")
+                            .fedBy("tools.")
+                            .whenNoToolShowsIt(ElicitationRules.NO_ELICITATION),
+                    "elicitation.form-shape",
+                    "elicitation.schema-flat",
+                    "elicitation.schema-flat-2025-06",
+                    "elicitation.url-shape",
+                    "elicitation.url-id"),
+            ofEachSubject(
+                    rule("elicitation.required-error-data", "Error -32042 lists the URLs that the user must open")
+                            .fedBy("tools.")
+                            .whenNoToolShowsIt("The server sent no such error."),
+                    "elicitation.required-error-data"),
+            ofEachSubject(
+                    rule("sampling.request", "A sampling request has maxTokens, and messages that a model can take")
+                            .fedBy("tools.")
+                            .whenNoToolShowsIt(SamplingRules.NO_SAMPLING),
+                    "sampling.request-shape"),
+            ofEachSubject(
+                    rule("mrtr.result", "A result that asks for input has requests of the three kinds, or a state")
+                            .fedBy("tools.")
+                            .whenNoToolShowsIt(RoundRules.NO_ROUND),
+                    "mrtr.result-shape",
+                    "mrtr.request-kinds",
+                    "mrtr.not-empty"),
             general(
                     rule("notification.shape", "Each standard notification has the params of its kind")
                             .whenNoToolShowsIt("The server sent no notification."),
@@ -168,6 +204,16 @@ final class ShapeRules {
                                     context.negotiated().placeOf(message))
                             .forEach(mismatch ->
                                     report(mismatch, context.negotiated().exhibits(message), Optional.empty()));
+                }
+            }
+        }
+
+        @Override
+        public void asked(InputRequest request) {
+            if (request.key().isEmpty() && !context.negotiated().isStateless()) {
+                for (Mismatch mismatch :
+                        judge(context.answers().inspect(request.message()), Places.of(request.method()))) {
+                    report(mismatch, context.exhibits(request), request.call().flatMap(Answer::subjectOf));
                 }
             }
         }

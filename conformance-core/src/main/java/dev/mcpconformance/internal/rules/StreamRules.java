@@ -146,7 +146,7 @@ final class StreamRules {
                 && http.replies().isEmpty()
                 && !http.asker().orElseThrow().isCancelled();
         boolean mayPoll = context.negotiated().revision().orElse(Revision.V2025_11_25) == Revision.V2025_11_25;
-        if (closedEarly && !(mayPoll && http.hasRetry())) {
+        if (closedEarly && !(mayPoll && http.retry().isPresent())) {
             context.report(Finding.warn(
                     mayPoll
                             ? "The stream was closed before its reply, with no retry field to tell the client when to resume it."

@@ -113,7 +113,9 @@ record ReproLine(Target target, Secrets secrets) {
         List<HttpRequest> rest = requests.subList(1, requests.size());
         boolean hasSession = rest.stream().anyMatch(request -> request.headers().has(Headers.SESSION_ID));
         String others = rest.stream()
-                        .map(request -> curl(request) + (isTogether(script, request) ? " & " : "; "))
+                        .map(request -> (isAnswer(request) ? "sleep 1; " : "")
+                                + curl(request)
+                                + (isTogether(script, request) ? " & " : "; "))
                         .collect(Collectors.joining())
                 + (rest.stream().anyMatch(request -> isTogether(script, request)) ? "wait; " : "");
         if (first.purpose() == HttpRequest.Purpose.LEGACY_STREAM && !rest.isEmpty()) {
@@ -127,6 +129,11 @@ record ReproLine(Target target, Secrets secrets) {
                     + others + "}";
         }
         return (curl(first) + "; " + others).replaceFirst("; $", "");
+    }
+
+    /** The server must have had time to ask. */
+    private static boolean isAnswer(HttpRequest request) {
+        return request.json().has("result") || request.json().has("error");
     }
 
     private static boolean isTogether(List<Reproduction.Line> script, HttpRequest request) {

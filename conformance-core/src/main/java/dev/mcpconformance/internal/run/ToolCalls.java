@@ -10,7 +10,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** Counts the calls of each tool, on all connections. */
+/** Counts the calls of each tool, on all connections. A call with several rounds, or with a task, is one. */
 public final class ToolCalls implements Observer {
     public static final int MOST_TOOLS = 50_000;
     private static final int LONGEST_NAME = 200;
@@ -29,10 +29,16 @@ public final class ToolCalls implements Observer {
     private final Map<String, Count> counts = new HashMap<>();
 
     @Override
-    public void settled(Exchange exchange) {
-        String tool = exchange.name();
-        if (exchange.method().equals("tools/call") && (counts.size() < MOST_TOOLS || counts.containsKey(tool))) {
-            boolean succeeded = exchange.isSuccess() && exchange.isAnsweredInTime() && !exchange.isCancelled();
+    public void settled(Exchange call) {
+        String tool = call.name();
+        if (call.method().equals("tools/call")
+                && !call.isFollowUp()
+                && (counts.size() < MOST_TOOLS || counts.containsKey(tool))) {
+            Exchange exchange = call.isInteractive() ? call.interaction().last() : call;
+            boolean succeeded = exchange.isSuccess()
+                    && exchange.isAnsweredInTime()
+                    && !exchange.isCancelled()
+                    && exchange.startedTask().isEmpty();
             Count soFar = counts.computeIfAbsent(
                     tool, first -> new Count(0, 0, succeeded ? "" : ToolErrors.outcome(exchange)));
             counts.put(tool, soFar.plus(succeeded));

@@ -14,6 +14,9 @@ final class Formats {
     private static final Pattern STANDARD_SCHEME = Pattern.compile("(?i)(https?|file|git|data):");
     private static final Pattern NOT_IN_A_URI = Pattern.compile("[\\x00-\\x20\"<>\\\\^`{|}\\x7F]|%(?!\\p{XDigit}{2})");
     private static final Pattern NOT_ASCII = Pattern.compile("\\P{ASCII}");
+    private static final Pattern NO_HOST = Pattern.compile("(?i)https?:(?!//[^/?#\\s]++(?!\\s))");
+    private static final Pattern DATE_AND_TIME =
+            Pattern.compile("(?i)\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d:\\d\\d(\\.\\d++)?(Z|[+-]\\d\\d:?\\d\\d)");
     private static final Pattern EXPRESSION = Pattern.compile("\\{[^{}]++}");
     private static final Pattern ODD_EXPRESSION = Pattern.compile("\\{(?![+#./;?&]?+[\\w%.,:*]++})");
     private static final Pattern MEDIA_TYPE_START = Pattern.compile("[\\w!#$&^.+-]++/[\\w!#$&^.+-]++\\s*+(;|$)");
@@ -31,6 +34,14 @@ final class Formats {
             Formats::hasScheme,
             "is not a URI, since it does not start with a scheme such as https: or notes:.");
 
+    static final Shape URL = text(
+            FORMAT,
+            url -> hasScheme(url) && !NO_HOST.matcher(url).lookingAt(),
+            "is not a whole URL, so a client cannot open it. Give it a scheme and a host.");
+    static final Shape TIMESTAMP = text(
+            FORMAT,
+            time -> DATE_AND_TIME.matcher(time).matches(),
+            "is not a timestamp of RFC 3339, such as 2025-01-02T03:04:05Z.");
     static final Shape URI_TEMPLATE = Shape.chosen(template -> hasPairedBraces(template.asText())
             ? text(
                     DOUBTFUL_FORMAT,

@@ -25,7 +25,9 @@ import java.util.Map;
 
 /** The things that messages are made of, in one revision. */
 final class Parts {
-    private static final Shape ROLE = oneOf("user", "assistant");
+    static final Shape ROLE = oneOf("user", "assistant");
+    static final Shape PRIORITY = value(
+            "a number from 0 to 1", value -> value.isNumber() && value.doubleValue() >= 0 && value.doubleValue() <= 1);
 
     private final Revision revision;
 
@@ -206,29 +208,55 @@ final class Parts {
             kinds.put("resource_link", resource());
             requirement = "content.kinds";
         }
+        return byType(kinds).breaking(requirement);
+    }
+
+    /** One block of a message to a model. */
+    Shape samplingContent() {
+        Shape media = object().has("data", STRING.and(Formats.BASE64)).has("mimeType", STRING);
+        Map<String, Shape> kinds = new LinkedHashMap<>();
+        kinds.put("text", object().has("text", STRING));
+        kinds.put("image", media);
+        if (!revision.isBefore(V2025_03_26)) {
+            kinds.put("audio", media);
+        }
+        if (!revision.isBefore(V2025_11_25)) {
+            kinds.put("tool_use", object().has("id", STRING).has("name", STRING).has("input", OBJECT));
+            kinds.put(
+                    "tool_result",
+                    object().has("toolUseId", STRING)
+                            .has("content", arrayOf(content()))
+                            .may("isError", BOOLEAN));
+        }
+        return byType(kinds);
+    }
+
+    private Shape byType(Map<String, Shape> kinds) {
         Shape unknown = object().has("type", oneOf(kinds.keySet().toArray(String[]::new)));
-        return chosen(content -> kinds.getOrDefault(content.path("type").asText(), unknown))
-                .breaking(requirement);
+        return chosen(content -> kinds.getOrDefault(content.path("type").asText(), unknown));
     }
 
     private Shape annotations() {
-        Shape priority = value(
-                "a number from 0 to 1",
-                value -> value.isNumber() && value.doubleValue() >= 0 && value.doubleValue() <= 1);
+
         return object().may("audience", arrayOf(ROLE))
-                .may("priority", priority)
+                .may("priority", PRIORITY)
                 .since(V2025_06_18)
                 .may("lastModified", STRING)
                 .breaking("content.annotations");
     }
 
-    Members task(Members base) {
-        return base.has("taskId", STRING)
+    Shape task(Members base) {
+        Shape timestamp = STRING.and(Formats.TIMESTAMP).breaking("tasks.timestamps");
+        return base.has("taskId", STRING.breaking("tasks.id"))
                 .has("status", oneOf("working", "input_required", "completed", "failed", "cancelled"))
-                .has("createdAt", STRING)
-                .has("lastUpdatedAt", STRING)
-                .has("ttl", value("an integer or null", ttl -> ttl.isNull() || Json.isWhole(ttl)))
+                .has("createdAt", timestamp)
+                .has("lastUpdatedAt", timestamp)
+                .has(
+                        "ttl",
+                        value("an integer, or null for no limit", ttl -> ttl.isNull() || Json.isWhole(ttl))
+                                .breaking("tasks.ttl"))
                 .may("statusMessage", STRING)
-                .may("pollInterval", INTEGER);
+                .may("pollInterval", INTEGER)
+                .breaking("tasks.shape");
     }
 }

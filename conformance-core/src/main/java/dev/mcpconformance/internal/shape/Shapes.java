@@ -17,6 +17,7 @@ import static dev.mcpconformance.internal.spec.Revision.V2025_11_25;
 import static dev.mcpconformance.internal.spec.Revision.V2026_07_28;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcpconformance.internal.spec.ClientMethod;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.ErrorCode;
 import dev.mcpconformance.internal.spec.MetaKey;
@@ -35,6 +36,9 @@ public final class Shapes {
 
     private final Revision revision;
     private final Parts parts;
+    private final InputShapes inputs;
+    private final Shape request;
+    private final Shape inputRequired;
     private final Members anyResult;
     private final Map<String, Shape> results = new HashMap<>();
     private final Map<String, Shape> notifications = new HashMap<>();
@@ -43,6 +47,9 @@ public final class Shapes {
     private Shapes(Revision revision) {
         this.revision = revision;
         this.parts = new Parts(revision);
+        this.inputs = new InputShapes(revision, parts);
+        this.request = inputs.request();
+        this.inputRequired = inputs.inputRequired();
         Shape meta = parts.meta(parts.object().since(V2026_07_28).may(MetaKey.SERVER_INFO, parts.implementation()));
         this.anyResult = parts.object()
                 .may("_meta", meta.breaking("response.result-object"))
@@ -60,6 +67,7 @@ public final class Shapes {
 
     /** A final result for this method. One of another type, or for an unknown method, gets what all results share. */
     public Inspection inspectResult(String method, JsonNode reply) {
+        boolean mayAskForInput = ClientMethod.ASKED_IN.contains(method);
         JsonNode type = reply.path("result").path("resultType");
         boolean isFinal = revision.era() == Era.HANDSHAKE
                 || !type.isTextual()
@@ -67,7 +75,33 @@ public final class Shapes {
         Shape shape = isFinal && results.containsKey(method)
                 ? results.get(method)
                 : anyResult.breaking("response.result-object");
-        return Inspection.of(parts.object().has("result", shape), reply);
+        boolean asksForInput = !isFinal && type.asText().equals("input_required") && mayAskForInput;
+        return Inspection.of(parts.object().has("result", asksForInput ? shape.and(inputRequired) : shape), reply);
+    }
+
+    /** The result by which a request becomes a task. */
+    public Inspection inspectNewTask(JsonNode reply) {
+        return Inspection.of(
+                parts.object()
+                        .has(
+                                "result",
+                                anyResult
+                                        .has("task", parts.task(parts.object()))
+                                        .breaking("tasks.shape")),
+                reply);
+    }
+
+    /** A poll of a task of 2026-07-28. Only what it has of the core protocol is judged: what the task asks, and the tool's result. */
+    public Inspection inspectPoll(JsonNode reply) {
+        Shape task = anyResult
+                .may("inputRequests", inputs.requests())
+                .may("result", toolResult(parts.object()).breaking("tools.call-result"));
+        return Inspection.of(parts.object().has("result", task.breaking("response.result-object")), reply);
+    }
+
+    /** A request of the server's own. */
+    public Inspection inspectRequest(JsonNode message) {
+        return Inspection.of(request, message);
     }
 
     public Inspection inspectNotification(JsonNode notification) {
@@ -118,14 +152,7 @@ public final class Shapes {
                         .has("capabilities", parts.capabilities())
                         .may("instructions", STRING));
         result("tools/list", "tools.list-result", page.has("tools", arrayOf(parts.tool())));
-        result(
-                "tools/call",
-                "tools.call-result",
-                anyResult
-                        .has("content", arrayOf(parts.content()))
-                        .may("isError", BOOLEAN)
-                        .between(V2025_06_18, V2025_11_25)
-                        .may("structuredContent", OBJECT.breaking("tools.structured-object")));
+        result("tools/call", "tools.call-result", toolResult(anyResult));
         result(
                 "resources/list",
                 "resources.list-result",
@@ -141,11 +168,20 @@ public final class Shapes {
                 "prompts.get-result",
                 anyResult.has("messages", arrayOf(parts.promptMessage())).may("description", STRING));
         result("completion/complete", "completion.result", anyResult.has("completion", completion));
+        result("tasks/get", "tasks.shape", parts.task(anyResult));
+        result("tasks/cancel", "tasks.shape", parts.task(anyResult));
         result("tasks/list", "tasks.list-result", page.has("tasks", arrayOf(parts.task(parts.object()))));
         result(
                 "subscriptions/listen",
                 "subscription.result-shape",
                 anyResult.has("_meta", parts.object().has(MetaKey.SUBSCRIPTION_ID, ID)));
+    }
+
+    private Shape toolResult(Members base) {
+        return base.has("content", arrayOf(parts.content()))
+                .may("isError", BOOLEAN)
+                .between(V2025_06_18, V2025_11_25)
+                .may("structuredContent", OBJECT.breaking("tools.structured-object"));
     }
 
     private static Shape cacheHint(Shape shape, String requirement) {
@@ -195,6 +231,9 @@ public final class Shapes {
     }
 
     private void defineErrors() {
+        if (revision == V2025_11_25) {
+            error(ErrorCode.URL_ELICITATION_REQUIRED, "elicitation.required-error-data", inputs.urlsRequired());
+        }
         if (revision.era() == Era.STATELESS) {
             error(
                     ErrorCode.UNSUPPORTED_VERSION,

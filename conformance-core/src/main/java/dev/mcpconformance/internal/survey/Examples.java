@@ -12,6 +12,7 @@ import dev.mcpconformance.internal.client.Halt;
 import dev.mcpconformance.internal.client.Input;
 import dev.mcpconformance.internal.client.Session;
 import dev.mcpconformance.internal.diagnosis.ToolErrors;
+import dev.mcpconformance.internal.inputs.AnswerPolicy;
 import dev.mcpconformance.internal.inputs.Consent;
 import dev.mcpconformance.internal.inputs.ListKind;
 import dev.mcpconformance.internal.inputs.Question;
@@ -33,6 +34,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the calls of the calls file, in order. One of these serves a whole revision, so that no call is made twice. */
@@ -46,6 +49,7 @@ public final class Examples {
      * The call was made.
      *
      * @param expected the entry's expectations, with their references filled in
+     * @param missedNotices says which notifications did not come
      * @param isAfterARestart whether the server has lost its connection since the first entry, and perhaps its state
      */
     public record Made(
@@ -53,6 +57,7 @@ public final class Examples {
             Question question,
             Exchange call,
             Map<JsonPointer, JsonNode> expected,
+            Optional<String> missedNotices,
             boolean isAfterARestart)
             implements Turn {}
 
@@ -67,6 +72,7 @@ public final class Examples {
     private final Client client;
     private final Consent consent;
     private final boolean isSelected;
+    private final boolean comparesLists;
     private final Consumer<JsonNode> secrets;
     private final List<Turn> turns = new ArrayList<>();
     private final Map<String, JsonNode> values = new HashMap<>();
@@ -75,18 +81,21 @@ public final class Examples {
     /** For each name that has no value, why the entries that need it are left out. */
     private final Map<String, Skip> lacking = new HashMap<>();
 
+    private final Map<Question, List<JsonNode>> repeatedAnswers = new HashMap<>();
+    private List<ListChanges.Change> listChanges = List.of();
     private Map<String, Tool> tools = Map.of();
     private @Nullable Session session;
     private boolean hasRestarted;
     private boolean hasMadeACallOnce;
     private boolean started;
 
-    /** No call is made unless their check {@code isSelected}. {@code secrets} is told of each kept value that looks like one. */
-    public Examples(Client client, Consent consent, boolean isSelected, Consumer<JsonNode> secrets) {
+    /** No call is made unless their check {@code runs}. {@code secrets} is told of each kept value that looks like one. */
+    public Examples(Client client, Consent consent, Predicate<String> runs, Consumer<JsonNode> secrets) {
         this.secrets = secrets;
         this.client = client;
         this.consent = consent;
-        this.isSelected = isSelected;
+        this.isSelected = runs.test(Label.WRITTEN);
+        this.comparesLists = runs.test(ListChanges.CHECK);
         consent.file().map(CallsFile::initialValues).ifPresent(values::putAll);
     }
 
@@ -94,6 +103,8 @@ public final class Examples {
     List<Turn> run(Survey survey) {
         if (isSelected && !started && !consent.examples().isEmpty()) {
             tools = survey.listedTools();
+            Optional<ListChanges> lists =
+                    comparesLists ? unlessHalted(() -> new ListChanges(client, survey)) : Optional.empty();
             lookForARateLimit();
             started = true;
             for (Example example : consent.examples()) {
@@ -101,8 +112,28 @@ public final class Examples {
                 turns.add(turn);
                 keep(turn);
             }
+            listChanges = lists.flatMap(before -> unlessHalted(before::since)).orElse(List.of());
         }
         return List.copyOf(turns);
+    }
+
+    /** The entries run whatever befalls the lists, whose own checks report that. */
+    private static <T> Optional<T> unlessHalted(Supplier<T> work) {
+        try {
+            return Optional.of(work.get());
+        } catch (Halt halt) {
+            return Optional.empty();
+        }
+    }
+
+    List<ListChanges.Change> listChanges(Survey survey) {
+        run(survey);
+        return listChanges;
+    }
+
+    /** Those that the user wrote for this very call, if it may be repeated. */
+    List<JsonNode> answersTo(Question call) {
+        return repeatedAnswers.getOrDefault(call, List.of());
     }
 
     /** As many plain requests as the entries will take. They can be made again, so it is better that they meet a limit. */
@@ -121,7 +152,7 @@ public final class Examples {
             return made(survey).stream()
                     .filter(made ->
                             isRepeatableCall(made.example()) && made.call().isSuccess())
-                    .map(made -> made.question().repeatable())
+                    .map(made -> toRepeat(made.example(), made.question()))
                     .toList();
         }
         tools = survey.listedTools();
@@ -130,7 +161,20 @@ public final class Examples {
                         && example.outcome() != Example.Outcome.ERROR
                         && tools.containsKey(example.target())
                         && values.keySet().containsAll(example.references()))
-                .map(example -> question(example, survey))
+                .map(example -> toRepeat(example, question(example, survey)))
+                .toList();
+    }
+
+    private Question toRepeat(Example example, Question call) {
+        if (values.keySet().containsAll(example.references())) {
+            repeatedAnswers.putIfAbsent(call.repeatable(), answersOf(example));
+        }
+        return call.repeatable();
+    }
+
+    private List<JsonNode> answersOf(Example example) {
+        return example.answers().stream()
+                .map(answer -> References.fill(answer, this::valueOf))
                 .toList();
     }
 
@@ -191,15 +235,15 @@ public final class Examples {
             throw halt;
         });
         if (!tools.containsKey(tool) && survey.declares("tools")) {
-            tools = Tool.byName(survey.listAgain(ListKind.TOOLS).items());
+            tools = survey.toolsIn(survey.listAgain(ListKind.TOOLS));
         }
         return tools.containsKey(tool);
     }
 
     private Optional<Skip> obstacleTo(Example example) {
         if (example.kind() == Example.Kind.TOOL
-                && requireNonNull(tools.get(example.target())).runsOnlyAsATask()) {
-            return Optional.of(Skip.notApplicable("The tool runs only as a task, and the kit starts none."));
+                && !requireNonNull(tools.get(example.target())).canBeCalled()) {
+            return Optional.of(Skip.notApplicable(Consent.NO_TASKS));
         }
         return example.references().stream()
                 .filter(name -> !values.containsKey(name))
@@ -211,24 +255,55 @@ public final class Examples {
         // A call that rests on one which cannot be repeated would not show the same on a fresh connection.
         hasMadeACallOnce |= example.use() == Example.Use.ONCE;
         Question question = question(example, survey);
+        ExpectedNotices notices = new ExpectedNotices(client, survey, noticesOf(example), this::resourcesRead);
+        AnswerPolicy allowed = example.kind() == Example.Kind.TOOL
+                ? consent.answersFor(requireNonNull(tools.get(example.target())))
+                : AnswerPolicy.DECLINING;
         client.awaitRoom();
-        Exchange call = client.ask(Input.of(hasMadeACallOnce ? question.onlyOnce() : question)
+        Exchange call = client.ask(Input.of(notices.prepare(hasMadeACallOnce ? question.onlyOnce() : question))
                 .written(example.name())
+                .answering(allowed.after(answersOf(example)))
                 .by(Label.WRITTEN));
-
+        Optional<String> missed = notices.missedBy(call);
         boolean mustSucceed = example.outcome() == Example.Outcome.SUCCESS;
         requireItArrived(example, call, mustSucceed);
-        if (call.reply()
-                .filter(reply -> reply.asksForInput() || (mustSucceed && ToolErrors.needsMoreOfItsClient(reply)))
-                .isPresent()) {
-            return new LeftOut(
-                    example,
-                    Skip.notApplicable(
-                            "It needs a capability that the kit does not have: it " + ToolErrors.outcome(call) + "."));
-        }
         Map<JsonPointer, JsonNode> expected = new LinkedHashMap<>();
         example.expect().forEach((place, value) -> expected.put(place, References.fill(value, this::valueOf)));
-        return new Made(example, question, call, expected, hasRestarted);
+        return call.reply()
+                .filter(reply -> mustSucceed && !reply.isSuccess())
+                .flatMap(reply -> whyItCouldNotSucceed(example, call, reply))
+                .<Turn>map(skip -> new LeftOut(example, skip))
+                .orElse(new Made(example, question, call, expected, missed, hasRestarted));
+    }
+
+    private static Optional<Skip> whyItCouldNotSucceed(Example example, Exchange call, Message reply) {
+        if (call.interaction().wasRefused()
+                && example.answers().isEmpty()
+                && example.expect().isEmpty()) {
+            return Optional.of(new Skip(
+                    Skip.Reason.NOT_ALLOWED,
+                    "The call asks the user, and the kit declined. Give the entry \"answers\"."));
+        }
+        return Optional.of(Skip.notApplicable(
+                        "It needs more of its client than the kit gives here: it " + ToolErrors.outcome(call) + "."))
+                .filter(any -> ToolErrors.needsMoreOfItsClient(call) && !reply.asksForInput());
+    }
+
+    private List<Example.Notice> noticesOf(Example example) {
+        return example.notifies().stream()
+                .map(notice -> new Example.Notice(
+                        notice.method(), notice.uri().map(uri -> References.fill(uri, this::valueOf))))
+                .toList();
+    }
+
+    /** Those of the file's entries whose URIs are known by now. */
+    private List<String> resourcesRead() {
+        return consent.examples().stream()
+                .filter(example -> example.kind() == Example.Kind.RESOURCE
+                        && example.skip().isEmpty()
+                        && values.keySet().containsAll(example.references()))
+                .map(example -> References.fill(example.target(), this::valueOf))
+                .toList();
     }
 
     private static void requireItArrived(Example example, Exchange call, boolean mustSucceed) {
@@ -238,6 +313,12 @@ public final class Examples {
                 || (mustSucceed && call.reply().filter(ToolErrors::isLimit).isPresent())) {
             throw Halt.blocked(
                     "A rate limit or a gateway turned away" + notAgain + "Lift the limit for the run.", call);
+        }
+        if (call.isCancelled() && call.waited().isEmpty()) {
+            throw Halt.blocked(
+                    "The task was still at work when the kit cancelled it, at the deadline of" + notAgain
+                            + "Raise --timeout.",
+                    call);
         }
         if (!call.isAnswered()
                 && call.refusal().filter(HttpResponse::endsSession).isPresent()) {
@@ -257,12 +338,12 @@ public final class Examples {
         String target = example.target();
         return switch (example.kind()) {
             case TOOL ->
-                Question.toolCall(
-                        target,
-                        example.arguments()
-                                .map(arguments -> References.fill(arguments, known))
-                                .orElseGet(requireNonNull(tools.get(target))::derivedArguments),
-                        "");
+                requireNonNull(tools.get(target))
+                        .call(
+                                example.arguments()
+                                        .map(arguments -> References.fill(arguments, known))
+                                        .orElseGet(requireNonNull(tools.get(target))::derivedArguments),
+                                "");
             case RESOURCE -> Offers.read(References.fill(target, known));
             case PROMPT ->
                 example.arguments()

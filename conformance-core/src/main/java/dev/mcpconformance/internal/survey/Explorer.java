@@ -170,7 +170,7 @@ public final class Explorer {
                     .map(Examples.Made::question)
                     .findFirst()
                     .or(() -> samples.firstCallOf(tool.name()))
-                    .orElseGet(() -> Question.toolCall(tool.name(), tool.derivedArguments(), ""));
+                    .orElseGet(() -> tool.call(tool.derivedArguments(), ""));
             return wasAllowedOnce(start.arguments()) ? start.onlyOnce() : start.repeatable();
         }
 
@@ -202,7 +202,7 @@ public final class Explorer {
             }
             if (next.fitsTheSchema()) {
                 log.note(call);
-                Sample.of(Question.toolCall(tool.name(), next.arguments(), ""), call)
+                Sample.of(next.question(), call)
                         .filter(sample -> sample.isSuccess()
                                 && sample.latency().compareTo(client.waits().brief()) < 0)
                         .ifPresent(sample -> served.putIfAbsent(tool.name(), sample));
@@ -215,8 +215,9 @@ public final class Explorer {
         private Exchange ask(Input input, Input.Patience patience) {
             survey.sessionThatListedTools();
             Exchange call = client.ask(input.waiting(patience));
-            Duration took =
-                    call.isAnswered() ? call.latency() : client.current().since(call);
+            Duration took = call.isAnswered() && !call.isFollowUp()
+                    ? call.latency()
+                    : client.current().since(call.interaction().first());
             spent = spent.plus(took);
             spentInTheTool = spentInTheTool.plus(
                     Durations.longer(Duration.ZERO, took.minus(client.waits().quiet())));

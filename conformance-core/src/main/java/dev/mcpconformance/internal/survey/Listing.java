@@ -137,6 +137,11 @@ public final class Listing {
         return announcements.stream().findFirst();
     }
 
+    /** Whether list_changed has come since the list was asked for. */
+    boolean wasAnnounced() {
+        return !announcements.isEmpty();
+    }
+
     public Exchange first() {
         return first;
     }

@@ -1,7 +1,6 @@
 package dev.mcpconformance.internal.survey;
 
 import dev.mcpconformance.internal.client.Client;
-import dev.mcpconformance.internal.client.Input;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
 import dev.mcpconformance.internal.diagnosis.ToolErrors;
@@ -17,6 +16,7 @@ import dev.mcpconformance.internal.wire.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** The calls that the user allows to be repeated as they are. One whose tool this revision does not list is left out. */
 public final class NamedTools {
@@ -33,38 +33,37 @@ public final class NamedTools {
         this.log = log;
     }
 
-    /** The call that the user named as slow. */
+    /** The call that the user named as slow, unless it is a task, whose request is answered at once. */
     public Optional<Question> slow() {
-        return policy.slow().flatMap(slow -> question(slow, Question.marker("slow", 0)));
+        return policy.slow()
+                .flatMap(slow -> question(slow, Question.marker("slow", 0)))
+                .filter(call -> !call.params().has("task"));
     }
 
     boolean isSlow(Tool tool) {
         return policy.slow().filter(slow -> slow.name().equals(tool.name())).isPresent();
     }
 
-    /** Calls each tool of {@code --tool}, and returns those that succeed. */
-    List<Sample> call() {
-        List<Sample> succeeded = new ArrayList<>();
-        for (int at = 0; at < policy.named().size(); at++) {
-            question(policy.named().get(at), Question.marker("named", at))
-                    .flatMap(this::insistOn)
-                    .ifPresent(succeeded::add);
-        }
-        return succeeded;
+    /** Those of {@code --tool}. */
+    List<Question> calls() {
+        return IntStream.range(0, policy.named().size())
+                .mapToObj(at -> question(policy.named().get(at), Question.marker("named", at)))
+                .flatMap(Optional::stream)
+                .toList();
     }
 
     private Optional<Question> question(ToolPolicy.NamedTool named, String marker) {
         return Optional.ofNullable(survey.listedTools().get(named.name()))
-                .filter(tool -> !tool.runsOnlyAsATask())
+                .filter(Tool::canBeCalled)
                 .map(tool -> named.arguments()
-                        .map(arguments -> Question.toolCall(named.name(), arguments, ""))
-                        .orElseGet(() -> Question.toolCall(
-                                named.name(), Arguments.required(tool.inputSchema(), marker, 0), marker)));
+                        .map(arguments -> tool.call(arguments, ""))
+                        .orElseGet(() -> tool.call(Arguments.required(tool.inputSchema(), marker, 0), marker)));
     }
 
-    private Optional<Sample> insistOn(Question question) {
+    /** Empty unless the call succeeds with one reply. One that does not succeed is a problem. */
+    Optional<Sample> insistOn(Question question) {
         Exchange call = ask(question);
-        if (call.isAnsweredInTime() && !call.isSuccess()) {
+        if (call.isAnsweredInTime() && !call.isSuccess() && !call.isInteractive()) {
             call = ask(question);
         }
         if (!call.isSuccess() && (call.isAnsweredInTime() || call.wasTurnedAway())) {
@@ -81,7 +80,7 @@ public final class NamedTools {
     }
 
     private Exchange ask(Question question) {
-        Exchange call = client.ask(Input.of(question).about(question.name()).by(Route.TOOL_RESULT.check()));
+        Exchange call = client.ask(survey.inputFor(question).by(Route.TOOL_RESULT.check()));
         log.note(call);
         client.current()
                 .afterwards(() -> Faults.overdue(call)
@@ -90,10 +89,10 @@ public final class NamedTools {
         return call;
     }
 
-    /** It is no error to refuse for a capability that the kit lacks. */
+    /** It is no error to refuse for a capability that the kit lacks, or for an answer that the kit may not give. */
     public void reportUnsuccessful(Exchange call) {
         String name = call.name();
-        if (call.reply().filter(ToolErrors::needsMoreOfItsClient).isEmpty()) {
+        if (!ToolErrors.needsMoreOfItsClient(call) && !call.interaction().wasRefused()) {
             problems.add(Finding.error(
                             "The named tool " + Json.quote(name) + " did not succeed: it " + ToolErrors.outcome(call)
                                     + "." + (call.isAnswered() ? " Give it arguments that work, as NAME=JSON." : ""),

@@ -9,6 +9,7 @@ import dev.mcpconformance.internal.client.Input;
 import dev.mcpconformance.internal.client.Limits;
 import dev.mcpconformance.internal.client.Scout;
 import dev.mcpconformance.internal.client.Session;
+import dev.mcpconformance.internal.inputs.AnswerPolicy;
 import dev.mcpconformance.internal.inputs.Consent;
 import dev.mcpconformance.internal.inputs.ListKind;
 import dev.mcpconformance.internal.inputs.Question;
@@ -126,6 +127,29 @@ public final class Survey {
         return examples.run(this);
     }
 
+    /** The lists that those entries have changed. */
+    public List<ListChanges.Change> listChanges() {
+        return examples.listChanges(this);
+    }
+
+    /** Whether a tool call may ask to be run as a task. */
+    public boolean runsToolsAsTasks() {
+        return revision() == Revision.V2025_11_25
+                && capabilities().at("/tasks/requests/tools/call").isObject();
+    }
+
+    Map<String, Tool> toolsIn(Listing listing) {
+        return Tool.byName(listing.items(), runsToolsAsTasks());
+    }
+
+    /** A call of a tool, answered as the user has written or allowed. */
+    Input inputFor(Question call) {
+        AnswerPolicy allowed = Optional.ofNullable(knownTools.get(call.name()))
+                .map(consent::answersFor)
+                .orElse(AnswerPolicy.DECLINING);
+        return Input.of(call).about(call.name()).answering(allowed.after(examples.answersTo(call)));
+    }
+
     List<Examples.Made> written() {
         return examples.made(this);
     }
@@ -207,6 +231,11 @@ public final class Survey {
                 .toList();
     }
 
+    /** One cheap question for each list and each tool that has succeeded so far. It asks nothing. */
+    public List<Question> served() {
+        return client.samples().served();
+    }
+
     /** The cheapest request that the server serves. */
     public Sample usual() {
         ensureTaken();
@@ -281,7 +310,7 @@ public final class Survey {
                 if (kind == ListKind.TOOLS) {
                     Listing listing = listAgain(kind);
                     listings.put(kind, listing);
-                    knownTools = Tool.byName(listing.items());
+                    knownTools = toolsIn(listing);
                 }
                 basics.add(Question.of(kind.method()));
                 take(Question.of(kind.method()), Route.of(kind));

@@ -27,12 +27,14 @@ final class ToolBudget {
 
     private final Client client;
 
+    private final Survey survey;
     private final ToolLog log;
     private final List<Question> outlasted = new ArrayList<>();
     private @Nullable Question outlasting;
     private @Nullable Exchange refusedForHeaders;
 
-    ToolBudget(Client client, ToolLog log) {
+    ToolBudget(Client client, Survey survey, ToolLog log) {
+        this.survey = survey;
         this.log = log;
         this.client = client;
     }
@@ -53,11 +55,8 @@ final class ToolBudget {
         return Optional.of(new Call(question, exchange, client.current()));
     }
 
-    private static Input input(Question question) {
-        return Input.of(question)
-                .about(question.name())
-                .by(Route.TOOL_RESULT.check())
-                .waiting(Input.Patience.BRIEF_THEN_CANCEL);
+    private Input input(Question question) {
+        return survey.inputFor(question).by(Route.TOOL_RESULT.check()).waiting(Input.Patience.BRIEF_THEN_CANCEL);
     }
 
     /**
@@ -80,7 +79,7 @@ final class ToolBudget {
         Exchange exchange = client.finish(input(call.question()), call.exchange());
         if (exchange.isCancelled()) {
             outlasted.add(call.question());
-            if (outlasting == null && call.session().isUsable() && !exchange.isSuccess()) {
+            if (outlasting == null && call.session().isUsable() && !exchange.isSuccess() && !exchange.isInteractive()) {
                 outlasting = call.question();
             }
         }

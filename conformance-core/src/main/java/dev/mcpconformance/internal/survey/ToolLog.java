@@ -4,8 +4,10 @@ import dev.mcpconformance.internal.client.Waits;
 import dev.mcpconformance.internal.diagnosis.ToolErrors;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.wire.Label;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,6 +17,7 @@ final class ToolLog {
 
     private final Set<String> lost = new HashSet<>();
     private final Set<String> stuck = new HashSet<>();
+    private final Set<String> wantingMore = new LinkedHashSet<>();
     private final Set<String> working = new HashSet<>();
 
     /** The first call of each tool that has only ever reported an error of its own. */
@@ -29,7 +32,12 @@ final class ToolLog {
         anyServed |= call.isSuccess() && !call.isCancelled();
         anyEnded |= !call.isCancelled() && (call.isAnswered() || call.isCutOff());
         noteLoss(call);
-        if (call.reply().filter(ToolErrors::isInternal).isEmpty()) {
+        if (ToolErrors.needsMoreOfItsClient(call)) {
+            wantingMore.add(tool);
+        }
+        // A tool may well throw when its user declines.
+        if (call.reply().filter(ToolErrors::isInternal).isEmpty()
+                || call.interaction().wasRefused()) {
             working.add(tool);
             broken.remove(tool);
         } else if (!working.contains(tool)) {
@@ -54,6 +62,10 @@ final class ToolLog {
     /** More calls of the tool would only crash the server again, or wait in vain. */
     void noteStuck(String tool) {
         stuck.add(tool);
+    }
+
+    Set<String> wantingMore() {
+        return Collections.unmodifiableSet(wantingMore);
     }
 
     boolean isStuck(String tool) {

@@ -82,10 +82,10 @@ final class ToolSamples {
         survey.refusalOfTools().flatMap(Halt::obstacle).ifPresent(client.obstacles()::add);
         survey.written().forEach(this::note);
 
-        for (Sample sample : named.call()) {
-            firstCalls.putIfAbsent(sample.question().name(), sample.question());
-            repeated.add(sample.question());
-            succeeded.add(sample);
+        for (Question question : named.calls()) {
+            firstCalls.putIfAbsent(question.name(), question);
+            repeated.add(question);
+            named.insistOn(question).ifPresent(succeeded::add);
         }
         for (Question question : survey.repeatableExamples()) {
             firstCalls.putIfAbsent(question.name(), question);
@@ -139,14 +139,13 @@ final class ToolSamples {
     }
 
     /** Whether the user asked for this very call to be repeated. */
-    boolean isRepeatedOnRequest(Sample sample) {
-        return repeated.contains(sample.question());
+    boolean isRepeatedOnRequest(Question call) {
+        return repeated.contains(call);
     }
 
     private Question derived(Tool tool, int variant) {
         String marker = Question.marker("arg", markers++);
-        Question question =
-                Question.toolCall(tool.name(), Arguments.varied(tool.inputSchema(), marker, variant), marker);
+        Question question = tool.call(Arguments.varied(tool.inputSchema(), marker, variant), marker);
         firstCalls.putIfAbsent(tool.name(), question);
         return question;
     }

@@ -6,6 +6,7 @@ import dev.mcpconformance.internal.client.Input;
 import dev.mcpconformance.internal.inputs.Case;
 import dev.mcpconformance.internal.inputs.Cases;
 import dev.mcpconformance.internal.inputs.Consent;
+import dev.mcpconformance.internal.inputs.InteractiveCall;
 import dev.mcpconformance.internal.inputs.Question;
 import dev.mcpconformance.internal.inputs.Sample;
 import dev.mcpconformance.internal.inputs.Tool;
@@ -15,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What checks may know of the server's tools, and which calls they may make. */
@@ -35,7 +37,7 @@ public final class ToolSurvey {
         this.client = client;
         this.survey = survey;
         this.consent = survey.consent();
-        this.budget = new ToolBudget(client, log);
+        this.budget = new ToolBudget(client, survey, log);
         this.named = new NamedTools(client, survey, consent.policy(), log);
         this.samples = new ToolSamples(client, survey, log, budget, named);
         this.explorer = new Explorer(client, survey, log, samples);
@@ -87,11 +89,49 @@ public final class ToolSurvey {
         Input input = Input.of(incomplete).by(Route.TOOL_ERROR.check()).waiting(Input.Patience.BRIEF_THEN_CANCEL);
         if (client.objectionTo(input).isEmpty()) {
             Exchange call = client.ask(input);
-            if (call.isAnswered() && !call.isSuccess() && !call.isCancelled()) {
-                failing = Question.toolCall(incomplete.start().name(), incomplete.arguments(), "");
+            if (call.isAnswered() && !call.isSuccess() && !call.isCancelled() && !call.isInteractive()) {
+                failing = incomplete.question();
                 client.samples().learn(failing, call);
             }
         }
+    }
+
+    /** The calls that may be repeated and that elicit, sample, take rounds or run as tasks. Each tool that may be explored has had a call. */
+    public List<InteractiveCall> interactive() {
+        explorer.served(Route.TOOL_RESULT.check());
+        return client.samples().interactiveCalls().stream()
+                .filter(call -> !log.isStuck(call.question().name()))
+                .toList();
+    }
+
+    /** For each tool that can run as a task, a call that may be repeated and that asks for one. */
+    public List<Input> tasks() {
+        Map<String, Question> calls = new LinkedHashMap<>();
+        Stream.of(
+                        interactive().stream().filter(InteractiveCall::succeeds).map(InteractiveCall::question),
+                        succeeded().stream().map(Sample::question),
+                        interactive().stream().map(InteractiveCall::question),
+                        survey.knownTools().keySet().stream().flatMap(tool -> samples.firstCallOf(tool).stream()))
+                .flatMap(some -> some)
+                .filter(call -> call.isToolCall() && toolOf(call).canRunAsATask() && !log.isStuck(call.name()))
+                .forEach(call -> calls.putIfAbsent(call.name(), call));
+        return calls.values().stream()
+                .map(call -> survey.inputFor(call)
+                        .asking(call.asTask())
+                        .waiting(
+                                consent.isAskedToExplore(toolOf(call)) || samples.isRepeatedOnRequest(call)
+                                        ? Input.Patience.TIMEOUT_THEN_CANCEL
+                                        : Input.Patience.BRIEF_THEN_CANCEL))
+                .toList();
+    }
+
+    /** The calls that were refused for want of something that a client can declare. */
+    public List<Input> wantingMore() {
+        interactive();
+        return log.wantingMore().stream()
+                .flatMap(tool -> samples.firstCallOf(tool).stream())
+                .map(survey::inputFor)
+                .toList();
     }
 
     /** A safe call that outlasted the budget, and left the server able to answer others. */
@@ -151,7 +191,7 @@ public final class ToolSurvey {
 
     /** Whether the user asked for this very call to be repeated. */
     public boolean isRepeatedOnRequest(Sample sample) {
-        return samples.isRepeatedOnRequest(sample);
+        return samples.isRepeatedOnRequest(sample.question());
     }
 
     /** Whether the user asked for its tool, and it takes no more than a brief wait. */
@@ -176,9 +216,9 @@ public final class ToolSurvey {
         return variable;
     }
 
-    private Tool toolOf(Question call) {
+    public Tool toolOf(Question call) {
         return survey.knownTools()
-                .getOrDefault(call.name(), new Tool(Json.object().put("name", call.name()), false));
+                .getOrDefault(call.name(), new Tool(Json.object().put("name", call.name()), false, false));
     }
 
     /** Waits out the budget of the calls that were left running. */

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class BodyReader {
     private static final int KEPT_BYTES = 16 << 10;
     private static final int SMALL_EVENT = 64 << 10;
+    private static final int MOST_LINES = 10_000;
     private static final int SNIFFED_BYTES = 16;
     private static final Pattern STARTS_AS_JSON = Pattern.compile("\\s*[{\\[]");
     private static final Pattern STARTS_AS_EVENTS = Pattern.compile("\\s*(event|data|id|retry|):");
@@ -92,7 +94,10 @@ public final class BodyReader {
             byte[] bytes = whole.toByteArray();
             whole = new ByteArrayOutputStream();
             Frame frame = read(bytes, response.isEventStream());
-            if (isAddressedToTheClient(frame) && (frame.isJson() || end == HttpEvent.End.COMPLETE)) {
+            List<Frame> lines = frame.isJson() || !response.isSuccess() ? List.of() : jsonLines(bytes);
+            if (!lines.isEmpty()) {
+                lines.forEach(line -> sink.accept(new Event.Received(line.with(Flaw.JSON_LINES))));
+            } else if (isAddressedToTheClient(frame) && (frame.isJson() || end == HttpEvent.End.COMPLETE)) {
                 sink.accept(new Event.Received(frame));
             }
         }
@@ -100,6 +105,17 @@ public final class BodyReader {
         boolean unterminated = takenEarly != null
                 && (end == HttpEvent.End.COMPLETE || now - takenEarly.nanos() > BLANK_LINE_GRACE.toNanos());
         sink.accept(new HttpEvent.Finished(response.request(), end, start.toString(UTF_8), unterminated, now));
+    }
+
+    /** Empty unless the body is several messages, one on each line. */
+    private List<Frame> jsonLines(byte[] body) {
+        List<Frame> lines = new String(body, ISO_8859_1)
+                .lines()
+                .filter(line -> !line.isBlank())
+                .limit(MOST_LINES)
+                .map(line -> read(line.getBytes(ISO_8859_1), false))
+                .toList();
+        return lines.size() > 1 && lines.stream().allMatch(line -> line.json().has("jsonrpc")) ? lines : List.of();
     }
 
     private boolean isEvents(String head) {

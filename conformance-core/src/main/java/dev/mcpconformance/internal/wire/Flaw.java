@@ -16,6 +16,8 @@ public enum Flaw {
     AMID_TEXT,
     /** JSON under the content type of an event stream, or the other way round. */
     MISLABELLED,
+    /** It is one of several lines of JSON in one HTTP body. */
+    JSON_LINES,
     /** In a server-sent event that is not named {@code message}, which clients ignore. */
     OTHER_EVENT_NAME
 }

@@ -18,6 +18,7 @@ public record Headers(List<Field> fields) {
     public static final String AUTHORIZATION = "Authorization";
     public static final String CHALLENGE = "WWW-Authenticate";
     public static final String ORIGIN = "Origin";
+    public static final String HOST = "Host";
     public static final Headers NONE = new Headers(List.of());
 
     /** One line of the head. */

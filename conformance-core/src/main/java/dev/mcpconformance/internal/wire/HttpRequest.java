@@ -23,7 +23,9 @@ public final class HttpRequest implements Outgoing {
         /** A POST of HTTP+SSE. */
         LEGACY_MESSAGE("POST"),
         /** A GET of something that is not MCP, such as metadata. */
-        DOCUMENT("GET");
+        DOCUMENT("GET"),
+        /** What a browser asks before it lets a page send a request to another origin. */
+        PREFLIGHT("OPTIONS");
 
         private final String method;
 

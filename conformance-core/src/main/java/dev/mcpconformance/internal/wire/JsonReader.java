@@ -18,7 +18,9 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Strict JSON into a tree that keeps each number as it was written. No object mapper does that. */
@@ -95,6 +97,27 @@ public final class JsonReader {
         return bytes.length <= SMALL_MESSAGE
                 ? factory.createParser(new String(bytes, UTF_8))
                 : factory.createParser(new InputStreamReader(new ByteArrayInputStream(bytes), UTF_8));
+    }
+
+    /** The first name that the object at this JSON pointer has twice, which a parsed value no longer shows. */
+    public Optional<String> repeatedNameAt(String pointer, byte[] json) {
+        Set<String> names = new HashSet<>();
+        try (JsonParser parser = factory.createParser(json)) {
+            for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+                if (token == JsonToken.FIELD_NAME
+                        && parser.getParsingContext()
+                                .getParent()
+                                .pathAsPointer()
+                                .toString()
+                                .equals(pointer)
+                        && !names.add(parser.currentName())) {
+                    return Optional.of(parser.currentName());
+                }
+            }
+            return Optional.empty();
+        } catch (IOException notJson) {
+            return Optional.empty();
+        }
     }
 
     private Parsed readValue(JsonParser parser, RecentStrings strings) throws IOException {

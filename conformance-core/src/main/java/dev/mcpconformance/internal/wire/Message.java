@@ -57,6 +57,13 @@ public record Message(
         return "input_required".equals(result().path("resultType").textValue());
     }
 
+    /** A poll of a task of 2026-07-28, read as the reply of the task's call. It has neither result nor error until the task has ended. */
+    public Message asOutcomeOfItsTask() {
+        return isError()
+                ? this
+                : new Message(frame, json, id, method, isReply, params, result.path("result"), result.path("error"));
+    }
+
     /** The result or the error, whichever it has. */
     public JsonNode answer() {
         return isError() ? error() : result();

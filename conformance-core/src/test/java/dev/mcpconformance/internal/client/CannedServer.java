@@ -37,12 +37,9 @@ final class CannedServer implements Clock, Transport {
 
     /** A client with the default limits, whose session is open and has had an answer to ping. */
     Client client() {
-        Connector connector = new Connector(
-                inbox -> this,
-                new Settings.Builder().build().limits(),
-                this,
-                Responder.DECLINING,
-                () -> new Observer() {});
+        Connector connector =
+                new Connector(inbox -> this, new Settings.Builder().build().limits(), this, () -> new Observer() {});
+
         Scout scout = new Scout(connector);
         Client client = new Client(connector, scout, scout.greet(Era.HANDSHAKE.newest()));
         client.ask(Input.of(Question.of("ping")));

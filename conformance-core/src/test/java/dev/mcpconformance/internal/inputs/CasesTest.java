@@ -106,7 +106,7 @@ class CasesTest {
 
     private static Cases of(JsonNode schema, JsonNode start) {
         return new Cases(
-                new Tool(Json.object().put("name", "t").set("inputSchema", schema), false),
+                new Tool(Json.object().put("name", "t").set("inputSchema", schema), false, false),
                 Question.toolCall("t", start, ""));
     }
 

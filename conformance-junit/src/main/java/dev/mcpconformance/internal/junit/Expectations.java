@@ -8,6 +8,7 @@ import dev.mcpconformance.internal.diagnosis.Faults;
 import dev.mcpconformance.internal.diagnosis.Unmet;
 import dev.mcpconformance.internal.engine.Conversation;
 import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.ledger.InputRequest;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.result.Symptom;
 import dev.mcpconformance.internal.wire.Id;
@@ -19,18 +20,30 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** What a user's own test can expect of one exchange. Where the kit has its own words for a fault, a failure has those. */
-public record Expectations(Conversation conversation, Exchange exchange) {
+public record Expectations(Conversation conversation, Exchange sent) {
 
+    /** Of a call that takes several rounds, that of the last. */
     public Message reply() {
-        Optional<Message> reply = conversation.awaitReply(exchange);
+        Exchange exchange = conversation.lastRoundOf(sent);
+        Optional<Message> reply = exchange.reply();
         if (reply.isEmpty()) {
             fail(() -> Faults.silence(exchange), "A reply was expected, and none came.");
         }
         return reply.orElseThrow();
     }
 
+    public List<InputRequest> asked() {
+        reply();
+        return sent.interaction().requests();
+    }
+
+    private Exchange latest() {
+        return sent.interaction().rounds() > 0 ? sent.interaction().last() : sent;
+    }
+
     public void expectSameId() {
         Id echoed = reply().id();
+        Exchange exchange = latest();
         if (!echoed.equals(exchange.id())) {
             fail(
                     () -> Faults.changedId(exchange),
@@ -60,6 +73,7 @@ public record Expectations(Conversation conversation, Exchange exchange) {
     }
 
     public void expectSilence() {
+        Exchange exchange = sent;
         Exchange fence = conversation.awaitSilence(exchange);
         if (exchange.isAnswered()) {
             fail(
@@ -83,6 +97,6 @@ public record Expectations(Conversation conversation, Exchange exchange) {
     }
 
     private void fail(Supplier<Optional<Finding>> diagnosis, String otherwise) {
-        Problems.raise(conversation.fail(() -> diagnosis.get().orElseGet(() -> Unmet.by(exchange, otherwise))));
+        Problems.raise(conversation.fail(() -> diagnosis.get().orElseGet(() -> Unmet.by(latest(), otherwise))));
     }
 }

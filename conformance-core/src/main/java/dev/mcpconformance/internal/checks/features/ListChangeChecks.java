@@ -8,27 +8,40 @@ import dev.mcpconformance.internal.client.Halt;
 import dev.mcpconformance.internal.client.Session;
 import dev.mcpconformance.internal.client.Waits;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
+import dev.mcpconformance.internal.diagnosis.Faults;
 import dev.mcpconformance.internal.inputs.ListKind;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.spec.Era;
+import dev.mcpconformance.internal.survey.ListChanges;
 import dev.mcpconformance.internal.survey.Listing;
+import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.Json;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
-/** A client lists again when it is told of a change. If listing draws that notification, it never stops. */
+/** A client lists again when it is told of a change, and only then. If listing draws that notification, it never stops. */
 public final class ListChangeChecks {
     private static final int ROUNDS = 3;
 
-    public static final Check CHECK = check(
+    public static final Check ANNOUNCED = check(ListChanges.CHECK, "A list that your calls change is announced")
+            .detail("Compares each list that declares listChanged before and after the calls file.")
+            .enforces(
+                    "tools.list-changed",
+                    "tools.list-changed-listen",
+                    "prompts.list-changed",
+                    "prompts.list-changed-listen",
+                    "resources.list-changed")
+            .run(ListChangeChecks::judgeChanges);
+
+    public static final Check LOOP = check(
                     "notification.list-changed-loop", "Listing does not announce a change of the list")
             .see("server/tools#list-changed-notification")
             .in(Era.HANDSHAKE)
             .run(server -> {
-                List<ListKind> kinds = Stream.of(ListKind.TOOLS, ListKind.PROMPTS, ListKind.RESOURCES)
+                List<ListKind> kinds = ListKind.ANNOUNCED.stream()
                         .filter(kind -> server.survey().declares(kind.capability()))
                         .toList();
                 if (kinds.isEmpty()) {
@@ -42,6 +55,28 @@ public final class ListChangeChecks {
             });
 
     private ListChangeChecks() {}
+
+    /** The calls cannot be made again, so no experiment follows. */
+    private static void judgeChanges(Probe server) {
+        List<ListChanges.Change> changes = server.survey().listChanges();
+        if (changes.isEmpty()) {
+            throw server.survey().consent().file().isEmpty()
+                    ? Halt.notAllowed("It takes a calls file with a call that changes a list.")
+                    : Halt.notApplicable("The calls changed no list that declares listChanged.");
+        }
+        changes.stream().filter(change -> !change.wasAnnounced()).forEach(change -> {
+            ListKind kind = change.after().kind();
+            boolean isToListeners = server.survey().revision().era() == Era.STATELESS && kind != ListKind.RESOURCES;
+            server.tally()
+                    .add(Faults.warning(
+                                    "The list gained or lost " + Json.quote(Excerpts.cut(change.item(), 80))
+                                            + " during the calls, and no " + kind.announcement()
+                                            + " came, so clients keep the old list. Send it, or do not declare listChanged.",
+                                    change.after().first())
+                            .at(kind.method())
+                            .breaking(kind.capability() + ".list-changed" + (isToListeners ? "-listen" : "")));
+        });
+    }
 
     /** Other checks have usually taken up the time to wait, so a correct server costs nothing here. */
     private static Optional<Duration> delayOfAnnouncement(Listing listing) {

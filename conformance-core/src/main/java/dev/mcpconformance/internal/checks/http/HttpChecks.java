@@ -47,7 +47,7 @@ import java.util.stream.Stream;
 
 /** Origin, the version header and the GET stream, and what real clients do with them. */
 public final class HttpChecks {
-    private static final String FOREIGN = "conformance.invalid";
+    static final String FOREIGN = "conformance.invalid";
 
     public static final List<Check> ALL = List.of(
             check("http.origin", "A request from a foreign Origin is refused")

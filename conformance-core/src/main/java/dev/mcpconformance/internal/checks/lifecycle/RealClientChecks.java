@@ -61,16 +61,11 @@ public final class RealClientChecks {
                                     Verdict.FAIL,
                                     "with more capabilities and members than it knows, as VS Code and Copilot Studio send. Ignore what the server has no use for.")),
             check("lifecycle.bare-client", "A client that declares no capability can connect")
-                    .detail("A server may insist on a capability, so a refusal only warns.")
+                    .detail(
+                            "A server may insist on a capability, so a refusal only warns. The kit then lists and calls, to see that it is asked for nothing.")
                     .see("basic/lifecycle#capability-negotiation")
                     .in(Era.HANDSHAKE)
-                    .afterOpening(
-                            opening -> opening.withCapabilities(Json.object()),
-                            (server, opened) -> expectAccepted(
-                                    server,
-                                    opened,
-                                    Verdict.WARN,
-                                    "with no capabilities, as many clients are. It is within its rights, and those clients cannot connect.")),
+                    .afterOpening(opening -> opening.withCapabilities(Json.object()), RealClientChecks::bareClient),
             check("lifecycle.early-request", "A request just before notifications/initialized does no harm")
                     .detail("VS Code sets the log level at that point. The request may be served, refused or held.")
                     .see("basic/lifecycle#initialization")
@@ -159,6 +154,21 @@ public final class RealClientChecks {
                 Expectation.noError(
                         opening -> Finding.of(otherwise, "The server refused a client " + how, Exhibits.of(opening))
                                 .asInferred()));
+    }
+
+    private static void bareClient(Probe server, Session opened) {
+        expectAccepted(
+                server,
+                opened,
+                Verdict.WARN,
+                "with no capabilities, as many clients are. It is within its rights, and those clients cannot connect.");
+        if (opened.isUsable()) {
+            // A refusal here is for the capabilities, so it is taken as it comes.
+            server.survey()
+                    .served()
+                    .forEach(question -> server.await(
+                            server.send(List.of(Input.of(question))).keySet()));
+        }
     }
 
     private static void drain(Probe server) {

@@ -98,7 +98,7 @@ public final class StatelessChecks {
                     }),
             check("subscription.listen", "subscriptions/listen is acknowledged")
                     .detail(
-                            "Opens one with an integer id and one with a string of digits, and then cancels both. A server that declares neither listChanged nor subscribe may refuse.")
+                            "Opens one with an integer id and one with a string of digits, and then cancels both. A server that declares neither listChanged nor subscribe may refuse, and warns only for error -32601.")
                     .enforces("subscription.ack-first")
                     .run(StatelessChecks::listen));
 
@@ -129,6 +129,11 @@ public final class StatelessChecks {
                 () -> !acknowledgments.isEmpty() || listen.isAnswered() || listen.isCutOff(),
                 server.waits().timeout());
         if (!declared && acknowledgments.isEmpty() && listen.isAnswered()) {
+            if (listen.reply().orElseThrow().hasErrorCode(ErrorCode.METHOD_NOT_FOUND)) {
+                server.report(Faults.warning(
+                        "The server has no subscriptions/listen. It declares nothing to listen to and is within its rights, but a client that listens on connecting is reported to leave on this error. Acknowledge it with an empty filter.",
+                        listen));
+            }
             throw Halt.notApplicable(
                     "The server declares neither listChanged nor subscribe, and opens no subscription.");
         }

@@ -91,20 +91,31 @@ public final class ExampleChecks {
     /** A reply that never comes is for the rules to find. */
     private static Optional<Finding> judge(Examples.Made made, Exchange call) {
         if (!call.isAnsweredInTime()) {
-            return call.hasFate() ? Faults.overdue(call) : Optional.empty();
+            return Faults.overdue(call);
         }
         Message reply = call.reply().orElseThrow();
         String restart = made.isAfterARestart()
                 ? " An earlier entry ended the connection, so the server may have lost its state."
                 : "";
-        return outcome(made.example(), reply)
+        String declined = call.interaction().wasRefused()
+                        && made.example().answers().stream()
+                                .allMatch(
+                                        answer -> answer.path("action").asText().equals("accept"))
+                ? " The kit declined an elicitation that the entry has no answer for. Add one to \"answers\"."
+                : "";
+        return outcome(made.example(), call, reply)
                 .or(() -> values(made.expected(), reply.answer()))
                 .or(() -> kept(made.example().keep(), reply.answer()))
+                .or(made::missedNotices)
                 // A repeat that goes wrong in another way lacks what earlier entries did.
-                .map(cause -> Unmet.by(call, cause + restart).showing(Symptom.OTHER, cause));
+                .map(cause -> Unmet.by(call, cause + declined + restart).showing(Symptom.OTHER, cause));
     }
 
-    private static Optional<String> outcome(Example example, Message reply) {
+    private static Optional<String> outcome(Example example, Exchange call, Message reply) {
+        if (reply.asksForInput()) {
+            return Optional.of("The call had to end, and it " + ToolErrors.outcome(call)
+                    + ". Read inputResponses, and ask only for what the client has declared.");
+        }
         if (example.outcome() == Example.Outcome.ERROR && reply.isSuccess()) {
             return Optional.of("An error was expected, and the call succeeded.");
         }

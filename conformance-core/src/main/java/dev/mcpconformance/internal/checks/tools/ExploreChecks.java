@@ -82,12 +82,14 @@ public final class ExploreChecks {
     private static Optional<Finding> judgeSilence(Explorer.Call call, Exchange sent) {
         return Optional.of(sent)
                 .filter(any -> sent.waited().isPresent() && sent.isCancelled())
-                .map(silent -> Faults.warning(
-                                "No reply and no progress came for a whole timeout, after "
-                                        + call.variation().describe()
-                                        + ". Check that the handler returns, and that no child process of its own reads stdin. If it is only slow, report progress or raise --timeout.",
-                                silent)
-                        .about(call.tool().name()));
+                .map(silent -> silent.call() != silent
+                        ? Faults.silentTask(silent).about(call.tool().name())
+                        : Faults.warning(
+                                        "No reply and no progress came for a whole timeout, after "
+                                                + call.variation().describe()
+                                                + ". Check that the handler returns, and that no child process of its own reads stdin. If it is only slow, report progress or raise --timeout.",
+                                        silent)
+                                .about(call.tool().name()));
     }
 
     /** It is advice, so one call is enough to show it. */

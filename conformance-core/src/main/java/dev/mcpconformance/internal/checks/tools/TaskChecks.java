@@ -11,23 +11,22 @@ import dev.mcpconformance.internal.client.Halt;
 import dev.mcpconformance.internal.client.Input;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.inputs.Question;
+import dev.mcpconformance.internal.inputs.Sample;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.spec.ErrorCode;
 import dev.mcpconformance.internal.survey.Route;
+import dev.mcpconformance.internal.survey.ToolSurvey;
 import dev.mcpconformance.internal.wire.Json;
 import java.util.List;
 
-/** What can be seen of tasks without starting one. */
+/** Requests about tasks that do not exist, or that must not be started. */
 public final class TaskChecks {
     public static final List<Check> ALL = List.of(
             check("tasks.undeclared-ignored", "params.task is ignored where tasks are not declared for tool calls")
                     .enforces("tasks.undeclared-ignored")
                     .needs(Need.ODD_INPUT)
                     .run(server -> {
-                        if (server.survey()
-                                .capabilities()
-                                .at("/tasks/requests/tools/call")
-                                .isObject()) {
+                        if (server.survey().runsToolsAsTasks()) {
                             throw Halt.notApplicable("The server declares tasks for tool calls.");
                         }
                         server.survey().require("tools");
@@ -46,6 +45,47 @@ public final class TaskChecks {
                                                         Exhibits.of(call))
                                                 .asAdvice()
                                                 .breaking("tasks.undeclared-ignored")));
+                    }),
+            check("tasks.required-tool", "A plain call of a tool that requires a task gets error -32601")
+                    .enforces("tasks.required-tool")
+                    .needs(Need.ODD_INPUT)
+                    .run(server -> {
+                        requireForTools(server);
+                        ToolSurvey tools = server.survey().tools();
+                        Input call = tools.tasks().stream()
+                                .filter(task -> tools.toolOf(task.question().orElseThrow())
+                                        .runsOnlyAsATask())
+                                .findFirst()
+                                .orElseThrow(() -> tools.lacking(
+                                        "No call that may be repeated is of a tool that requires a task."));
+                        // The page gives -32600 too, for a server that requires tasks of all calls.
+                        Refusal.of(
+                                        "a plain call of a tool that requires a task",
+                                        ErrorCode.METHOD_NOT_FOUND,
+                                        ErrorCode.INVALID_REQUEST)
+                                .expectedBy("tasks.required-tool")
+                                .provoke(
+                                        server,
+                                        call.edited(request ->
+                                                request.withObject("/params").remove("task")));
+                    }),
+            check("tasks.forbidden-tool", "A call that asks for a task of a tool without taskSupport gets error -32601")
+                    .enforces("tasks.forbidden-tool")
+                    .needs(Need.ODD_INPUT)
+                    .run(server -> {
+                        requireForTools(server);
+                        ToolSurvey tools = server.survey().tools();
+                        Sample plain = tools.succeeded().stream()
+                                .filter(call -> call.isCheap()
+                                        && !tools.toolOf(call.question()).canRunAsATask())
+                                .findFirst()
+                                .orElseThrow(
+                                        () -> tools.lacking("No quick call succeeded of a tool without taskSupport."));
+                        Refusal.of("a task of a tool without taskSupport", ErrorCode.METHOD_NOT_FOUND)
+                                .provoke(
+                                        server,
+                                        Input.of(plain.question())
+                                                .asking(plain.question().asTask()));
                     }),
             check("tasks.list", "tasks/list is answered where it is declared")
                     .enforces("tasks.list-result")
@@ -85,11 +125,17 @@ public final class TaskChecks {
         return Refusal.of(what, ErrorCode.INVALID_PARAMS).requiredBy(requirement);
     }
 
-    private static boolean declares(Probe server, String operation) {
+    static boolean declares(Probe server, String operation) {
         return server.survey().capabilities().path("tasks").hasNonNull(operation);
     }
 
-    private static void require(Probe server, String operation) {
+    static void requireForTools(Probe server) {
+        if (!server.survey().runsToolsAsTasks()) {
+            throw Halt.notApplicable("The server does not declare tasks for tool calls.");
+        }
+    }
+
+    static void require(Probe server, String operation) {
         if (!declares(server, operation)) {
             throw Halt.notApplicable("The server does not declare tasks." + operation + ".");
         }

@@ -87,8 +87,8 @@ public final class Confirm {
     private void confirm(Suspect suspect) {
         if (suspect.restsOnAOneOff() || (!needsEachFault && !suspect.isUnproved() && convictions.hides(suspect))) {
             diagnosis.untried(suspect);
-        } else if (suspect.kind() == Suspect.Kind.BY_A_WHOLE_CHECK) {
-            rerun(suspect, suspect.source().id());
+        } else if (suspect.checkToRerun().isPresent()) {
+            rerun(suspect, suspect.checkToRerun().get());
         } else if (suspect.wasInCompany()) {
             unexplained.add(suspect);
         } else {

@@ -66,10 +66,17 @@ final class Reproductions {
                     : entry.wasAwaited() || !entry.isRequest() || entry.role() == Journal.Role.FENCE
                             ? Timing.AT_ONCE
                             : Timing.WITH_OTHERS;
+            // A call that waits for an answer must not hold up the script.
+            boolean isAnswered = entry.followUps().stream().anyMatch(next -> !next.isRequest());
             lines.add(new Reproduction.Line(
                     entry.frame(),
                     entry.request(),
-                    entry.input().delivery() == Delivery.FRAGMENTS ? Timing.IN_PIECES : timing));
+                    entry.input().delivery() == Delivery.FRAGMENTS
+                            ? Timing.IN_PIECES
+                            : isAnswered ? Timing.WITH_OTHERS : timing));
+            entry.followUps()
+                    .forEach(next ->
+                            lines.add(new Reproduction.Line(next.frame(), next.request(), Timing.AFTER_THE_REPLY)));
         }
         ownRequests(suspect)
                 .forEach(request ->

@@ -1,6 +1,7 @@
 package dev.mcpconformance.internal.engine.confirm;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcpconformance.internal.checks.Checks;
 import dev.mcpconformance.internal.client.Input;
 import dev.mcpconformance.internal.client.Journal;
 import dev.mcpconformance.internal.client.Opening;
@@ -76,13 +77,14 @@ record Script(Opening opening, List<Step> steps, Pace pace) {
         return withHistory(suspect, LONGEST).at(Pace.IN_TURN);
     }
 
-    /** The earlier requests that got no reply are left out, since they show faults of their own, and so are those that may not be repeated. */
+    /** The earlier requests that got no reply are left out, since they show faults of their own, and so are those that cannot or may not be repeated. */
     private static Script withHistory(Suspect suspect, int most) {
         List<Journal.Entry> steps = upTo(suspect).stream()
                 .filter(entry -> entry == suspect.entry()
                         || (entry.role() == Journal.Role.STEP
                                 && entry.input().intent() != Intent.UNJUDGED
                                 && entry.input().isRepeatable()
+                                && !Checks.steersCalls(entry.input().check())
                                 && (entry.wasAnswered() || !entry.isRequest())))
                 .toList();
         return of(

@@ -1,6 +1,7 @@
 package dev.mcpconformance.internal.engine.confirm;
 
 import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.checks.Checks;
 import dev.mcpconformance.internal.checks.Observations;
 import dev.mcpconformance.internal.checks.ids.IdChecks;
 import dev.mcpconformance.internal.client.Journal;
@@ -179,7 +180,14 @@ public record Suspect(
 
     /** Whether sending its own input again can show it. */
     boolean isReplayable() {
-        return kind != Kind.BY_A_WHOLE_CHECK && !wasInCompany();
+        return checkToRerun().isEmpty() && !wasInCompany();
+    }
+
+    /** The check that has to run again to show it, where no script can. */
+    Optional<String> checkToRerun() {
+        return kind == Kind.BY_A_WHOLE_CHECK
+                ? Optional.of(source.id())
+                : Optional.of(entry.input().check()).filter(Checks::steersCalls);
     }
 
     private Suspect plus(Suspect same) {

@@ -56,7 +56,9 @@ public final class Secrets {
         SecretValues values = valuesOf(target);
         Stream.concat(
                         consent.policy().allNamed().flatMap(tool -> tool.arguments().stream()),
-                        consent.examples().stream().flatMap(example -> example.arguments().stream()))
+                        consent.examples().stream()
+                                .flatMap(example ->
+                                        Stream.concat(example.arguments().stream(), example.answers().stream())))
                 .forEach(values::search);
         Disclosure disclosure = new Disclosure(directoryOf(target), values);
         consent.file().ifPresent(file -> file.variables().values().forEach(disclosure::expanded));

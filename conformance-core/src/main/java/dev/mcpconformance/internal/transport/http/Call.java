@@ -144,6 +144,12 @@ final class Call {
         }
     }
 
+    /** A stream keeps its last event id and its retry from one connection to the next. */
+    void continueFrom(Call earlier) {
+        lastEventId = earlier.lastEventId;
+        retry = earlier.retry;
+    }
+
     /** Records that the ledger is not told what came of this request. */
     void setAside() {
         track.ifPresent(Track::setAside);

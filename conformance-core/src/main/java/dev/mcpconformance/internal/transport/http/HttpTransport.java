@@ -9,7 +9,6 @@ import dev.mcpconformance.internal.transport.Inbox;
 import dev.mcpconformance.internal.transport.Transport;
 import dev.mcpconformance.internal.wire.Event;
 import dev.mcpconformance.internal.wire.Frame;
-import dev.mcpconformance.internal.wire.Headers;
 import dev.mcpconformance.internal.wire.HttpEvent;
 import dev.mcpconformance.internal.wire.HttpRequest;
 import dev.mcpconformance.internal.wire.HttpRequest.Purpose;
@@ -32,6 +31,7 @@ import java.util.function.Consumer;
 public final class HttpTransport implements Transport {
     private static final Duration FAREWELL = Duration.ofSeconds(3);
     private static final Duration BEFORE_RESUMING = Duration.ofMillis(50);
+    private static final Duration BEFORE_REOPENING = Duration.ofSeconds(1);
     private static final Duration ENDPOINT_AFTER_400 = Duration.ofSeconds(2);
 
     private final HttpSite site;
@@ -86,6 +86,13 @@ public final class HttpTransport implements Transport {
         outbox.add(this::hangUp);
     }
 
+    /** Closes the socket of one request, and does not resume it. */
+    public void drop(HttpRequest request) {
+        outbox.add(() -> calls.stream()
+                .filter(call -> call.request() == request)
+                .forEach(call -> call.trip().abort()));
+    }
+
     /** Whether the server limits the rate so much that the kit has stopped waiting for it. */
     public boolean isRateLimited() {
         return site.rateLimit().isSpent();
@@ -131,7 +138,11 @@ public final class HttpTransport implements Transport {
     }
 
     private Call start(HttpRequest request, JsonNode awaitedId, Consumer<String> endpoints) {
-        Call call = new Call(site, requests, request, awaitedId, lingering, inbox.track());
+        return start(new Call(site, requests, request, awaitedId, lingering, inbox.track()), endpoints);
+    }
+
+    private Call start(Call call, Consumer<String> endpoints) {
+        HttpRequest request = call.request();
         calls.add(call);
         if (hungUp && request.purpose() != Purpose.END_SESSION) {
             call.trip().abort();
@@ -237,20 +248,28 @@ public final class HttpTransport implements Transport {
         return false;
     }
 
-    /** A server may close a stream before its reply, once it has sent an event id. The client then asks for the rest. */
+    /** A server may close a stream before its reply, or its GET stream at any time. Once it has sent an event id, the client asks for the rest. */
     private void resumeIfDue(Call call) {
-        Optional<String> lastEvent =
-                call.lastEventId().or(() -> call.request().headers().get(Headers.LAST_EVENT_ID));
-        boolean due = !call.hasReply()
-                && !call.awaitedId().isMissingNode()
+        boolean isOwnStream = call.request().body().isEmpty()
+                && call.awaitedId().isMissingNode()
+                && call.request().purpose() != Purpose.LEGACY_STREAM;
+        boolean due = (isOwnStream || (!call.hasReply() && !call.awaitedId().isMissingNode()))
                 && !call.request().isOnTrial()
                 && !requests.isStateless()
                 && call.response().filter(HttpResponse::isEventStream).isPresent();
         if (due
-                && lastEvent.isPresent()
-                && !call.trip().isAbortedWithin(call.retry().orElse(BEFORE_RESUMING))
+                && call.lastEventId().isPresent()
+                && !call.trip().isAbortedWithin(call.retry().orElse(isOwnStream ? BEFORE_REOPENING : BEFORE_RESUMING))
                 && !cancelled.contains(call.awaitedId())) {
-            start(requests.resume(lastEvent.get()), call.awaitedId(), endpoint -> {});
+            Call next = new Call(
+                    site,
+                    requests,
+                    requests.resume(call.lastEventId().get()),
+                    call.awaitedId(),
+                    lingering,
+                    inbox.track());
+            next.continueFrom(call);
+            start(next, endpoint -> {});
         }
     }
 

@@ -92,6 +92,24 @@ public final class Requests {
                         null));
     }
 
+    /** A browser sends it without any of the page's own headers. */
+    public HttpRequest preflight() {
+        return new HttpRequest(
+                Purpose.PREFLIGHT,
+                site.url(),
+                site.credentials()
+                        .headers()
+                        .get(Headers.HOST)
+                        .map(host -> OF_ANY_REQUEST.with(Headers.HOST, host))
+                        .orElse(OF_ANY_REQUEST),
+                null);
+    }
+
+    /** Whether the user gave a header or a query, by which the server may know who is calling. */
+    public boolean mayHaveCredentials() {
+        return !site.credentials().headers().fields().isEmpty() || site.url().getRawQuery() != null;
+    }
+
     public synchronized Optional<String> sessionId() {
         return ofSession.get(Headers.SESSION_ID);
     }

@@ -15,8 +15,19 @@ import java.util.stream.Stream;
 
 /** The headers that repeat parts of a request's body in 2026-07-28, with those that the listed tools ask for. */
 public final class ToolHeaders {
-    private static final Map<String, String> NAMED_BY =
-            Map.of("tools/call", "name", "prompts/get", "name", "resources/read", "uri");
+    private static final Map<String, String> NAMED_BY = Map.of(
+            "tools/call",
+            "name",
+            "prompts/get",
+            "name",
+            "resources/read",
+            "uri",
+            "tasks/get",
+            "taskId",
+            "tasks/update",
+            "taskId",
+            "tasks/cancel",
+            "taskId");
     private static final Pattern PLAIN = Pattern.compile("(?!=\\?base64\\?.*\\?=$)([!-~]([\t -~]*[!-~])?)?");
     private static final Pattern TOKEN = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
 
