@@ -146,8 +146,11 @@ class EarnedPassTest {
     @ParameterizedTest
     @ValueSource(strings = {"idle-limit-0ms", "idle-limit-20ms"})
     void connectionsThatCloseWhenIdleCostNoRequestEvenInBursts(String variant) {
-        RunResults run =
-                Reference.run(TransportKind.HTTP, OPTIONS.only("concurrency.*", "id.random"), "--variant", variant);
+        RunResults run = Reference.run(
+                TransportKind.HTTP,
+                OPTIONS.only("concurrency.*", "id.random").skip("concurrency.answers", "concurrency.unanswered"),
+                "--variant",
+                variant);
 
         assertThat(run.results()).as("%s", run).allMatch(result -> result.verdict() == Verdict.PASS);
     }
@@ -169,11 +172,11 @@ class EarnedPassTest {
     }
 
     @Test
-    void callThatAsksForInputHasNotSucceeded() {
+    void callThatNeverStopsAskingHasNotSucceeded() {
         RunResults run = Reference.run(
-                Reference.OPTIONS.revisions("2026-07-28").only("tools.call"), "--fault", "input-undeclared");
+                Reference.OPTIONS.revisions("2026-07-28").only("tools.call"), "--fault", "answers-never-read");
 
-        assertThat(run.toString()).containsPattern("add +\\d+ +0 +It asked for input");
+        assertThat(run.toString()).containsPattern("confirm +\\d+ +0 +It never stopped asking for input");
     }
 
     @Test

@@ -19,10 +19,14 @@ import java.util.stream.Stream;
 /** Just what a correct reference server gives the kit nothing to judge for. A check that stops running shows here. */
 final class Skips {
     /** A call may be over before it can be cancelled or overtaken, on a busy machine or a server that makes calls wait. */
-    private static final Set<String> BY_TIMING = Set.of("cancel.slow-call", "ping.during-call");
+    private static final Set<String> BY_TIMING = Set.of("cancel.slow-call", "ping.during-call", "http.resume");
 
-    private static final String OF_OTHER_ERAS =
-            "capability.declared-only discover.fallback version.initialize-diagnostic";
+    /** The plain server's tools ask for nothing, run no task and change no list. {@link InteractiveServerTest} has these. */
+    static final Pattern OF_INTERACTIVE_TOOLS = Pattern.compile(
+            "(elicitation|sampling|mrtr)\\..*|tasks\\.(?!(list|list-result|invalid-cursor|unknown-id|capability|undeclared-ignored)$).*"
+                    + "|concurrency.(answers|unanswered)|capability.(lacking-client|declared-only)|notification.list-changed");
+
+    private static final String OF_OTHER_ERAS = "discover.fallback version.initialize-diagnostic";
     private static final String OF_BOTH_ERAS =
             "cancel.by-server id.server-request progress.own-tokens tools.embedded-capability tools.example "
                     + OF_OTHER_ERAS;
@@ -87,8 +91,8 @@ final class Skips {
         Set<String> expected = ids(
                 "cancel.by-server tools.embedded-capability tools.example auth.invalid-token-401 auth.missing-token-401 auth.resource-metadata auth.scopes "
                         + (revision.era() == Era.HANDSHAKE
-                                ? "id.server-request progress.own-tokens"
-                                : "capability.declared-only"));
+                                ? "id.server-request progress.own-tokens http.preflight"
+                                : "http.preflight"));
         expected.removeIf(check -> !Catalogue.find(check).orElseThrow().appliesTo(revision, transport));
 
         assertThat(skipped(run)).containsExactlyInAnyOrderElementsOf(expected);
@@ -98,7 +102,8 @@ final class Skips {
         return run.results().stream()
                 .filter(result -> result.verdict() == Verdict.SKIP)
                 .map(CheckResult::check)
-                .filter(check -> !BY_TIMING.contains(check))
+                .filter(check -> !BY_TIMING.contains(check)
+                        && !OF_INTERACTIVE_TOOLS.matcher(check).matches())
                 .distinct();
     }
 

@@ -60,6 +60,34 @@ class OwnChecksTest {
                 .isNull();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"2025-11-25", "2026-07-28"})
+    void testAnswersWhatTheServerAsks(String revision) {
+        assertThat(failure(reference("--variant", "interactive"), server -> {
+                    McpExchange interview = server.inRevision(revision)
+                            .answering("elicitation/create", "{\"action\":\"accept\",\"content\":{\"name\":\"Ann\"}}")
+                            .answering(
+                                    "sampling/createMessage",
+                                    "{\"role\":\"assistant\",\"model\":\"m\",\"content\":{\"type\":\"text\",\"text\":\"hello\"}}")
+                            .request("tools/call", "{\"name\":\"interview\"}");
+                    assertThat(interview)
+                            .echoesId()
+                            .hasJsonAt("/result/content/0/text", "\"Ann heard hello in 0 roots\"");
+                    assertThat(interview.asked()).hasSize(3).first().asString().contains("Who are you?");
+                }))
+                .isNull();
+    }
+
+    @Test
+    void connectionDeclaresOnlyWhatItHasAnswersFor() {
+        assertThat(failure(reference("--variant", "interactive"), server -> {
+                    assertThat(server.inRevision("2026-07-28").request("tools/call", "{\"name\":\"interview\"}"))
+                            .hasErrorCode(-32021);
+                    server.answering("elicitation/create", "{}");
+                }))
+                .hasMessageContaining("before anything is sent");
+    }
+
     @Test
     void changedIdIsToldOnceInTheKitsWords() {
         Throwable failure = failure(

@@ -69,6 +69,20 @@ class AuditTest {
                         "response.missing",
                         Script.opened().call(1).data("stderr", "boom\n").exit(3)),
                 arguments(
+                        "a nested object",
+                        "elicitation.request",
+                        Script.empty()
+                                .client(Script.INITIALIZE.replace(
+                                        "'capabilities':{}", "'capabilities':{'elicitation':{}}"))
+                                .server(Script.INITIALIZED)
+                                .client("{'jsonrpc':'2.0','method':'notifications/initialized'}")
+                                .call(1)
+                                .server(
+                                        "{'jsonrpc':'2.0','id':0,'method':'elicitation/create','params':{'message':'Where?','requestedSchema':{'type':'object','properties':{'address':{'type':'object'}}}}}")
+                                .client("{'jsonrpc':'2.0','id':0,'error':{'code':-32602,'message':'Invalid'}}")
+                                .reply(1)
+                                .end()),
+                arguments(
                         "answered only when the client hung up",
                         "response.missing",
                         Script.opened().call(1).seconds(11).hangUp().reply(1).exit(0)),

@@ -175,7 +175,11 @@ final class Connection {
             }
             if (!isAlive()
                     || (!inDoubt
-                            && (hasPassed(silence, lastProgress)
+                            && (hasPassed(
+                                            silence.isZero()
+                                                    ? silence
+                                                    : silence.plus(open.get(0).retry()),
+                                            lastProgress)
                                     || open.stream().allMatch(this::isHopeless)))) {
                 return false;
             }

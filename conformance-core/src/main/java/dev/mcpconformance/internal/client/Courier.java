@@ -208,6 +208,9 @@ final class Courier {
         boolean isBrief = input.patience() == Input.Patience.BRIEF_THEN_CANCEL;
         Duration wait = isBrief ? waits.brief() : waits.timeout();
         connection.waitUntil(() -> connection.isOver(request), wait.minus(session.since(request)));
+        connection.waitUntil(
+                () -> connection.isOver(request),
+                isBrief ? Duration.ZERO : Durations.shorter(request.retry(), waits.deadline()));
         if (!connection.isOutstanding(request)) {
             return;
         }

@@ -167,7 +167,9 @@ final class Responder implements Observer {
     /** A call that was given up may still ask, and must not get the consent that was meant for another. */
     private boolean isSurelyFor(InputRequest request, Exchange call) {
         return request.candidates().stream()
-                .allMatch(other -> other.asksTheSameAs(call) || policyOf(other).improvises());
+                .allMatch(other -> other.asksTheSameAs(call)
+                        || policyOf(other).improvises()
+                        || policyOf(other).holds());
     }
 
     private Optional<Turn> turnOf(Exchange call) {

@@ -57,6 +57,7 @@ public final class Exchange {
     private boolean sharesItsId;
     private boolean forgotten;
     private boolean hadProgress;
+    private Duration retry = Duration.ZERO;
     private @Nullable Interaction interaction;
     private @Nullable Fate fate;
     private @Nullable HttpExchange http;
@@ -285,6 +286,15 @@ public final class Exchange {
     /** Whether progress with its token came while it was open. */
     public boolean hadProgress() {
         return hadProgress;
+    }
+
+    /** How long the server has told the client to wait before it resumes this request's stream. */
+    public Duration retry() {
+        return retry;
+    }
+
+    void noteRetry(Duration wait) {
+        retry = wait;
     }
 
     void noteProgress() {

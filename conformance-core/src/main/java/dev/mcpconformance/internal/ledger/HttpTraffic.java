@@ -73,6 +73,9 @@ final class HttpTraffic {
             observer.dispatched(http, dispatched.fields());
         } else if (event instanceof HttpEvent.Finished) {
             open.remove(event.request());
+            if (http.wasEndedByServer() && http.isResumable()) {
+                http.retry().ifPresent(wait -> http.asker().ifPresent(asker -> asker.noteRetry(wait)));
+            }
             observer.finished(http);
         }
     }

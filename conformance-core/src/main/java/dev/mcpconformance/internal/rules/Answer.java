@@ -79,7 +79,12 @@ record Answer(
 
     /** Whether this is the request's own argument or URI handed back, so that what is wrong with it is the client's doing. */
     boolean echoes(JsonNode value) {
+        return echoes(request, value);
+    }
+
+    static boolean echoes(Exchange request, JsonNode value) {
         return !request.isSentBy(Label.WRITTEN)
+                && value.isValueNode()
                 && Stream.of("arguments", "uri")
                         .flatMap(member -> valuesIn(request.call().params().path(member)))
                         .anyMatch(sent -> Json.areEqual(sent, value)

@@ -101,7 +101,7 @@ final class Answers implements Observer {
                 : exchange.reply()
                         .filter(reply ->
                                 reply.isIntact() && (unrivalled || reply.id().equals(exchange.id())))
-                        .filter(reply -> !(reply.isSuccess()
+                        .filter(reply -> !((reply.isSuccess() || reply.asksForInput())
                                 && Answer.methodAnsweredBy(exchange).equals("tools/call")
                                 && exchange.isSentBy(Label.BAD_ARGUMENTS)))
                         .map(reply -> answer(exchange, reply, revision, alone));

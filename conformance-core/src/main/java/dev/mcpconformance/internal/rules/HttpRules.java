@@ -126,9 +126,14 @@ final class HttpRules {
         String type = message.frame().carrier().orElseThrow().mediaType();
         String cause;
         if (message.frame().has(Flaw.JSON_LINES)) {
-            cause =
-                    "The body is JSON lines: several messages, one on each line. A client reads one JSON value from it, and fails. To send more than the reply, answer with text/event-stream.";
-        } else if (!type.equals(HttpResponse.JSON) && !type.equals(HttpResponse.EVENT_STREAM)) {
+            context.report(Finding.fail(
+                            "The body is JSON lines, one message on each. A client reads one JSON value from it, and fails. To send more than the reply, answer with text/event-stream.",
+                            Exhibits.carried(message.frame()))
+                    .showing(Symptom.SHAPE, "JSON lines")
+                    .breaking("http.request-content-type"));
+            return;
+        }
+        if (!type.equals(HttpResponse.JSON) && !type.equals(HttpResponse.EVENT_STREAM)) {
             cause = (type.isEmpty()
                             ? "The reply has no Content-Type"
                             : "The reply's Content-Type is " + Excerpts.cut(type, 60))

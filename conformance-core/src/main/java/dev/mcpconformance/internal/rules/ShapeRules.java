@@ -13,6 +13,7 @@ import dev.mcpconformance.internal.shape.Inspection;
 import dev.mcpconformance.internal.shape.Mismatch;
 import dev.mcpconformance.internal.spec.Requirements;
 import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.Label;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.List;
 import java.util.Optional;
@@ -187,8 +188,9 @@ final class ShapeRules {
                 boolean isOwn = answer.alone()
                         || mismatch.kind() != Mismatch.Kind.MISSING
                         || mismatch.pointer().lastIndexOf('/') > "/result".length();
-                boolean isEcho = mismatch.kind().isOfSyntax()
-                        && answer.echoes(answer.reply().json().at(mismatch.pointer()));
+                boolean isEcho =
+                        (mismatch.kind().isOfSyntax() || mismatch.pointer().startsWith("/result/inputRequests/"))
+                                && answer.echoes(answer.reply().json().at(mismatch.pointer()));
                 if (isOwn && !isEcho) {
                     report(mismatch, answer.exhibits(), answer.subject().filter(subject -> namesSubject));
                 }
@@ -210,9 +212,17 @@ final class ShapeRules {
 
         @Override
         public void asked(InputRequest request) {
-            if (request.key().isEmpty() && !context.negotiated().isStateless()) {
-                for (Mismatch mismatch :
-                        judge(context.answers().inspect(request.message()), Places.of(request.method()))) {
+            if (request.key().isPresent()
+                    || context.negotiated().isStateless()
+                    || request.call()
+                            .filter(call -> call.isSentBy(Label.BAD_ARGUMENTS))
+                            .isPresent()) {
+                return;
+            }
+            for (Mismatch mismatch : judge(context.answers().inspect(request.message()), Places.of(request.method()))) {
+                if (request.call()
+                        .filter(call -> Answer.echoes(call, request.json().at(mismatch.pointer())))
+                        .isEmpty()) {
                     report(mismatch, context.exhibits(request), request.call().flatMap(Answer::subjectOf));
                 }
             }

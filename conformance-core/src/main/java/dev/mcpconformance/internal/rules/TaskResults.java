@@ -7,6 +7,9 @@ import dev.mcpconformance.internal.diagnosis.ToolErrors;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Interaction;
 import dev.mcpconformance.internal.ledger.Observer;
+import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.result.Symptom;
+import dev.mcpconformance.internal.shape.Mismatch;
 import dev.mcpconformance.internal.wire.Message;
 import dev.mcpconformance.internal.wire.TaskState;
 import java.util.Optional;
@@ -54,11 +57,18 @@ final class TaskResults implements Observer {
                     result,
                     poll);
         } else if (task.is("failed") && reply.isSuccess()) {
-            fail(
+            Finding success = TaskRules.finding(
+                    Verdict.FAIL,
                     "tasks.result-same",
                     "The task has failed, and tasks/result gave a success. Give the error of the call, or its result with isError.",
                     result,
                     poll);
+            // An empty result has no content either, and a report shows the two as one.
+            JsonNode content = reply.result().path("content");
+            context.report(
+                    content.isMissingNode()
+                            ? success.showing(Symptom.SHAPE, Mismatch.habit("/result/content", content))
+                            : success);
         }
     }
 

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class BodyReader {
     private static final int KEPT_BYTES = 16 << 10;
     private static final int SMALL_EVENT = 64 << 10;
-    private static final int MOST_LINES = 10_000;
+
     private static final int SNIFFED_BYTES = 16;
     private static final Pattern STARTS_AS_JSON = Pattern.compile("\\s*[{\\[]");
     private static final Pattern STARTS_AS_EVENTS = Pattern.compile("\\s*(event|data|id|retry|):");
@@ -36,6 +37,8 @@ public final class BodyReader {
     private ByteArrayOutputStream whole = new ByteArrayOutputStream();
     private @Nullable SseParser events;
     private boolean sniffed;
+    private boolean hasTakenLines;
+    private boolean isNoStreamOfLines;
     private boolean sawEndpoint;
     private @Nullable Frame takenEarly;
 
@@ -82,6 +85,27 @@ public final class BodyReader {
                 whole.reset();
             }
         }
+        if (events == null && response.isSuccess() && response.request().body().isPresent()) {
+            takeLines(chunk, length);
+        }
+    }
+
+    /** A body that starts with a whole request or notification on one line is a stream of such lines, which may stay open. */
+    private void takeLines(byte[] chunk, int length) {
+        if (isNoStreamOfLines || IntStream.range(0, length).noneMatch(at -> chunk[at] == '\n')) {
+            return;
+        }
+        String text = whole.toString(ISO_8859_1);
+        int end = text.lastIndexOf('\n') + 1;
+        List<Frame> lines = jsonLines(text.substring(0, end));
+        if (!hasTakenLines && (lines.isEmpty() || !lines.get(0).json().has("method"))) {
+            isNoStreamOfLines = true;
+            return;
+        }
+        hasTakenLines = true;
+        lines.forEach(line -> sink.accept(new Event.Received(line)));
+        whole.reset();
+        whole.writeBytes(text.substring(end).getBytes(ISO_8859_1));
     }
 
     /** Passes on what is left, and then {@link HttpEvent.Finished}. */
@@ -94,9 +118,11 @@ public final class BodyReader {
             byte[] bytes = whole.toByteArray();
             whole = new ByteArrayOutputStream();
             Frame frame = read(bytes, response.isEventStream());
-            List<Frame> lines = frame.isJson() || !response.isSuccess() ? List.of() : jsonLines(bytes);
+            List<Frame> lines = hasTakenLines || (!frame.isJson() && response.isSuccess())
+                    ? jsonLines(new String(bytes, ISO_8859_1))
+                    : List.of();
             if (!lines.isEmpty()) {
-                lines.forEach(line -> sink.accept(new Event.Received(line.with(Flaw.JSON_LINES))));
+                lines.forEach(line -> sink.accept(new Event.Received(line)));
             } else if (isAddressedToTheClient(frame) && (frame.isJson() || end == HttpEvent.End.COMPLETE)) {
                 sink.accept(new Event.Received(frame));
             }
@@ -107,15 +133,14 @@ public final class BodyReader {
         sink.accept(new HttpEvent.Finished(response.request(), end, start.toString(UTF_8), unterminated, now));
     }
 
-    /** Empty unless the body is several messages, one on each line. */
-    private List<Frame> jsonLines(byte[] body) {
-        List<Frame> lines = new String(body, ISO_8859_1)
-                .lines()
-                .filter(line -> !line.isBlank())
-                .limit(MOST_LINES)
-                .map(line -> read(line.getBytes(ISO_8859_1), false))
+    /** Empty unless each line is a message. */
+    private List<Frame> jsonLines(String text) {
+        List<String> lines = text.lines().filter(line -> !line.isBlank()).toList();
+        List<Frame> messages = lines.stream()
+                .map(line -> read(line.getBytes(ISO_8859_1), false).with(Flaw.JSON_LINES))
+                .takeWhile(line -> line.json().has("jsonrpc"))
                 .toList();
-        return lines.size() > 1 && lines.stream().allMatch(line -> line.json().has("jsonrpc")) ? lines : List.of();
+        return messages.size() == lines.size() ? messages : List.of();
     }
 
     private boolean isEvents(String head) {

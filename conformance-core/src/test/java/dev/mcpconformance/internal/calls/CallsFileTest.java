@@ -48,7 +48,11 @@ class CallsFileTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             {'tool':'a','Skip':'no'}                          | true  | "Skip" is not a member here
-            {'tool':'a','answers':[]}                         | true  | "answers" is not a member here
+            {'tool':'a','answers':{'action':'accept'}}        | true  | "answers" must be an array
+            {'tool':'a','answers':['accept']}                 | true  | Each answer is an object like
+            {'tool':'a','answers':[{'action':'yes'}]}         | true  | must be one of "accept", "decline", "cancel"
+            {'tool':'a','answers':[{'sure':true}]}            | true  | "sure" is not a member here
+            {'tool':'a','notifies':['tools/list_changed']}    | true  | the whole method of each notification
             {'tool':'a','skip':true}                          | true  | "skip" must be a string
             {'tool':'a','prompt':'b'}                         | true  | just one of
             {'name':'a'}                                      | true  | just one of

@@ -45,6 +45,7 @@ public final class CrossedAnswers {
     private final Probe server;
     private final InteractiveCall call;
     private final Session session;
+    private int started;
 
     private CrossedAnswers(Probe server, InteractiveCall call) {
         this.server = server;
@@ -67,7 +68,7 @@ public final class CrossedAnswers {
         List<Caller> callers = new ArrayList<>();
         boolean allWait = true;
         while (allWait && callers.size() < ORDER.size()) {
-            Caller next = start(callers.size());
+            Caller next = start();
             callers.add(next);
             allWait = next.pending().awaitRequest(Asking.patience(server, call));
             // What else it asks must not be taken for the next call's.
@@ -109,7 +110,8 @@ public final class CrossedAnswers {
                 .ifPresent(fault -> server.report(fault.about(call.subject()).asInferred()));
     }
 
-    private Caller start(int number) {
+    private Caller start() {
+        int number = started++;
         List<String> words = List.of(Question.marker("caller", number), Question.marker("answer", number));
         Question question = call.question();
         Input input = Input.of(call).having(Trait.of("a call beside others that wait for input", ADVICE));
@@ -208,7 +210,7 @@ public final class CrossedAnswers {
     }
 
     private Caller alone() {
-        Caller caller = start(ORDER.size());
+        Caller caller = start();
         answer(caller);
         caller.pending().finish();
         return caller;

@@ -16,6 +16,8 @@ import dev.mcpconformance.internal.client.Opening;
 import dev.mcpconformance.internal.client.Session;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.Faults;
+import dev.mcpconformance.internal.inputs.AnswerPolicy;
+import dev.mcpconformance.internal.inputs.Case;
 import dev.mcpconformance.internal.inputs.Question;
 import dev.mcpconformance.internal.inputs.Sample;
 import dev.mcpconformance.internal.ledger.Exchange;
@@ -65,7 +67,7 @@ public final class RealClientChecks {
                             "A server may insist on a capability, so a refusal only warns. The kit then lists and calls, to see that it is asked for nothing.")
                     .see("basic/lifecycle#capability-negotiation")
                     .in(Era.HANDSHAKE)
-                    .afterOpening(opening -> opening.withCapabilities(Json.object()), RealClientChecks::bareClient),
+                    .afterOpening(RealClientChecks::bare, RealClientChecks::bareClient),
             check("lifecycle.early-request", "A request just before notifications/initialized does no harm")
                     .detail("VS Code sets the log level at that point. The request may be served, refused or held.")
                     .see("basic/lifecycle#initialization")
@@ -156,6 +158,14 @@ public final class RealClientChecks {
                                 .asInferred()));
     }
 
+    /** Another check's odd offer would end in the newest revision, so only that one shares such an opening. */
+    private static Opening bare(Opening opening) {
+        Opening bare = opening.withCapabilities(Json.object());
+        return opening.revision() == Era.HANDSHAKE.newest()
+                ? bare
+                : bare.offering(opening.revision().date());
+    }
+
     private static void bareClient(Probe server, Session opened) {
         expectAccepted(
                 server,
@@ -163,11 +173,13 @@ public final class RealClientChecks {
                 Verdict.WARN,
                 "with no capabilities, as many clients are. It is within its rights, and those clients cannot connect.");
         if (opened.isUsable()) {
-            // A refusal here is for the capabilities, so it is taken as it comes.
+            // As with a generated call, a refusal is an answer like any other, and no sign of a rate limit.
             server.survey()
                     .served()
-                    .forEach(question -> server.await(
-                            server.send(List.of(Input.of(question))).keySet()));
+                    .forEach(question -> server.ask(
+                            question.isToolCall()
+                                    ? Input.of(Case.unchanged(question)).answering(AnswerPolicy.DECLINING)
+                                    : Input.of(question)));
         }
     }
 

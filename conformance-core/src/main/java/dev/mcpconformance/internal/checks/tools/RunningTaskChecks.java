@@ -10,6 +10,7 @@ import dev.mcpconformance.internal.client.PendingCall;
 import dev.mcpconformance.internal.client.Session;
 import dev.mcpconformance.internal.diagnosis.Faults;
 import dev.mcpconformance.internal.inputs.Question;
+import dev.mcpconformance.internal.inputs.Trait;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.InputRequest;
 import dev.mcpconformance.internal.spec.ErrorCode;
@@ -53,16 +54,7 @@ public final class RunningTaskChecks {
             check("tasks.param-wins", "A request about a task goes by its taskId, whatever its _meta says")
                     .enforces("tasks.param-wins")
                     .steersCalls()
-                    .run(server -> withATask(server, task -> {
-                        Exchange poll = task.ask(about(task, "get")
-                                .withMeta(MetaKey.RELATED_TASK, Json.object().put("taskId", "no-such-task")));
-                        if (poll.isAnswered() && !shows(poll, task) && exists(task)) {
-                            server.report(Faults.failure(
-                                            "tasks/get did not give the task that params.taskId names, when _meta named another. Ignore the _meta here.",
-                                            poll)
-                                    .asInferred());
-                        }
-                    })),
+                    .run(server -> withATask(server, task -> misleadByMeta(server, task))),
             check("tasks.list-complete", "tasks/list has each task that can be fetched")
                     .enforces("tasks.list-complete", "tasks.list-next-cursor")
                     .steersCalls()
@@ -198,7 +190,9 @@ public final class RunningTaskChecks {
         Exchange cancel = task.ask(about(task, "cancel"));
         task.answer(call.answers());
         if (cancel.isSuccess()) {
-            server.ask(call);
+            server.ask(call.having(Trait.of(
+                    "the next task after one was cancelled",
+                    "The work of the cancelled task may go on, so catch what it throws when it stores its result.")));
             server.session().idle(server.waits().quiet());
             poll(task);
         } else if (cancel.isAnswered()
@@ -211,13 +205,34 @@ public final class RunningTaskChecks {
         }
     }
 
+    private static void misleadByMeta(Probe server, PendingCall task) {
+        Session session = server.session();
+        Exchange poll = task.send(
+                about(task, "get").withMeta(MetaKey.RELATED_TASK, Json.object().put("taskId", "no-such-task")));
+        session.waitUntil(() -> session.isOver(poll), server.waits().brief());
+        if (exists(task) && !shows(poll, task) && !poll.wasTurnedAway()) {
+            server.report(Faults.failure(
+                            "tasks/get "
+                                    + (poll.isAnswered()
+                                            ? "did not give the task that params.taskId names"
+                                            : "got no reply")
+                                    + " when its _meta named another task, and is served without that. Ignore the _meta here.",
+                            poll)
+                    .asInferred());
+        }
+        if (!session.isOver(poll) && session.isUsable()) {
+            server.send(List.of(session.cancellationOf(poll)));
+        }
+    }
+
+    /** A task of its own is then left to end if it is quick, so that what a cancellation does shows under that check. */
     private static void withATask(Probe server, Consumer<PendingCall> body) {
         Optional<PendingCall> written = written(server).findFirst();
         if (written.isPresent()) {
             body.accept(written.get());
             return;
         }
-        Input call = calls(server).get(0);
+        Input call = calls(server).get(0).waiting(Input.Patience.BRIEF_THEN_CANCEL);
         PendingCall task = start(server, call);
         if (task.first().startedTask().isEmpty()) {
             throw Halt.notApplicable("The server started no task.");
@@ -225,12 +240,8 @@ public final class RunningTaskChecks {
         try {
             body.accept(task);
         } finally {
-            boolean isCancelled = TaskChecks.declares(server, "cancel")
-                    && task.ask(about(task, "cancel")).isSuccess();
             task.answer(call.answers());
-            if (!isCancelled) {
-                task.finish();
-            }
+            task.finish();
         }
     }
 
