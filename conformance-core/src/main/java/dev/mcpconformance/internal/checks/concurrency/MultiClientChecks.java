@@ -258,8 +258,17 @@ public final class MultiClientChecks {
     private static void duplicateId(Probe server) {
         requireRoom(server, 2);
         List<Sample> cheap = cheapQuestions(server);
-        Sample slowest = slowCall(server).orElse(cheap.get(0));
-        Question slow = server.survey().tools().named().slow().orElse(slowest.question());
+        List<Sample> slow = slowCalls(server);
+        Optional<Question> named = server.survey().tools().named().slow();
+        (slow.isEmpty() ? cheap.subList(0, 1) : slow)
+                .stream()
+                        .limit(named.isPresent() ? 1 : MOST_SLOW_CALLS)
+                        .flatMap(call -> overlap(server, named.orElse(call.question()), call, cheap).stream())
+                        .findFirst()
+                        .ifPresent(server::report);
+    }
+
+    private static Optional<Finding> overlap(Probe server, Question slow, Sample slowest, List<Sample> cheap) {
         Probe client = server.anotherClient();
         Session session = client.session();
         // A request that is answered shows that the handshake is out of the way.
@@ -283,12 +292,13 @@ public final class MultiClientChecks {
                         && reply.answer().equals(slowest.answer())
                         && !reply.answer().equals(cheap.get(1).answer()));
         if (swapped || isLost(first) || isLost(second)) {
-            server.report(Finding.warn(
+            return Optional.of(Finding.warn(
                     "Of two overlapping requests with one id, "
                             + (swapped ? "one got the other's answer" : "one got no reply")
                             + ". claude.ai sends such requests: answer each on its own POST, or refuse the second.",
                     Exhibits.of(first, second)));
         }
+        return Optional.empty();
     }
 
     /** Neither answered, nor refused with a status, nor closed for the client to resume. */
