@@ -93,6 +93,7 @@ class UsersBuildsIT {
                 .hasSizeGreaterThan(30)
                 .doesNotHaveDuplicates()
                 .allMatch(name -> name.matches(READABLE) && name.contains("2026-07-28"));
+        assertThat(surefire("AskingToolTest").names()).contains("userMayDecline(McpConnection)");
         TestReport own = surefire("OwnChecksTest");
         assertThat(own.names())
                 .contains("echoRepeatsItsText(McpConnection)", "id.zero [2025-11-25, stdio]")

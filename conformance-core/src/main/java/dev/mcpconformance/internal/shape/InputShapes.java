@@ -89,9 +89,16 @@ final class InputShapes {
                 .and(notEmpty.breaking("mrtr.not-empty"));
     }
 
-    private Shape url(Shape id) {
+    private Members params() {
         return parts.object()
-                .has("mode", oneOf("url"))
+                .between(V2025_11_25, V2025_11_25)
+                .may("_meta", parts.object().may("progressToken", Shape.ID))
+                .may("task", parts.object().may("ttl", INTEGER))
+                .always();
+    }
+
+    private Shape url(Shape id) {
+        return params().has("mode", oneOf("url"))
                 .has("message", STRING)
                 .has("url", STRING.and(Formats.URL))
                 .between(V2025_11_25, V2025_11_25)
@@ -107,9 +114,10 @@ final class InputShapes {
         Shape schema = parts.object()
                 .has("type", oneOf("object"))
                 .has("properties", mapOf(field()))
-                .may("required", arrayOf(STRING));
-        return parts.object()
-                .has("message", STRING)
+                .may("required", arrayOf(STRING))
+                .since(V2025_11_25)
+                .may("$schema", STRING);
+        return params().has("message", STRING)
                 .has(
                         "requestedSchema",
                         OBJECT.and(chosen(value -> value.isObject()
@@ -179,8 +187,13 @@ final class InputShapes {
                 .may("costPriority", Parts.PRIORITY)
                 .may("speedPriority", Parts.PRIORITY)
                 .may("intelligencePriority", Parts.PRIORITY);
-        return parts.object()
-                .has("messages", arrayOf(parts.object().has("role", Parts.ROLE).has("content", content)))
+        return params().has(
+                        "messages",
+                        arrayOf(parts.object()
+                                .has("role", Parts.ROLE)
+                                .has("content", content)
+                                .since(V2025_11_25)
+                                .may("_meta", OBJECT)))
                 .has("maxTokens", INTEGER)
                 .may("modelPreferences", preferences)
                 .may("systemPrompt", STRING)
@@ -189,11 +202,7 @@ final class InputShapes {
                 .may("stopSequences", arrayOf(STRING))
                 .may("metadata", OBJECT)
                 .since(V2025_11_25)
-                .may(
-                        "tools",
-                        arrayOf(parts.object()
-                                .has("name", STRING)
-                                .has("inputSchema", parts.object().has("type", oneOf("object")))))
+                .may("tools", arrayOf(parts.tool()))
                 .may("toolChoice", parts.object().may("mode", oneOf("auto", "required", "none")));
     }
 }

@@ -192,18 +192,25 @@ final class Parts {
         return formatted(STRING, "resources.custom-scheme", Formats.RESOURCE_URI);
     }
 
-    Shape content() {
-        Members block = withMeta().may("annotations", annotations());
-        Shape media = block.has("data", STRING.and(Formats.BASE64)).has("mimeType", STRING);
+    private Members block() {
+        return withMeta().may("annotations", annotations());
+    }
+
+    private Map<String, Shape> textAndMedia() {
+        Shape media = block().has("data", STRING.and(Formats.BASE64)).has("mimeType", STRING);
         Map<String, Shape> kinds = new LinkedHashMap<>();
-        kinds.put("text", block.has("text", STRING));
+        kinds.put("text", block().has("text", STRING));
         kinds.put("image", media);
-        kinds.put("resource", block.has("resource", resourceContents()));
-        String requirement = "content.kinds-2024";
         if (!revision.isBefore(V2025_03_26)) {
             kinds.put("audio", media);
-            requirement = "content.kinds-2025-03";
         }
+        return kinds;
+    }
+
+    Shape content() {
+        Map<String, Shape> kinds = textAndMedia();
+        kinds.put("resource", block().has("resource", resourceContents()));
+        String requirement = revision.isBefore(V2025_03_26) ? "content.kinds-2024" : "content.kinds-2025-03";
         if (!revision.isBefore(V2025_06_18)) {
             kinds.put("resource_link", resource());
             requirement = "content.kinds";
@@ -213,20 +220,18 @@ final class Parts {
 
     /** One block of a message to a model. */
     Shape samplingContent() {
-        Shape media = object().has("data", STRING.and(Formats.BASE64)).has("mimeType", STRING);
-        Map<String, Shape> kinds = new LinkedHashMap<>();
-        kinds.put("text", object().has("text", STRING));
-        kinds.put("image", media);
-        if (!revision.isBefore(V2025_03_26)) {
-            kinds.put("audio", media);
-        }
+        Map<String, Shape> kinds = textAndMedia();
         if (!revision.isBefore(V2025_11_25)) {
-            kinds.put("tool_use", object().has("id", STRING).has("name", STRING).has("input", OBJECT));
+            kinds.put(
+                    "tool_use", withMeta().has("id", STRING).has("name", STRING).has("input", OBJECT));
             kinds.put(
                     "tool_result",
-                    object().has("toolUseId", STRING)
+                    withMeta()
+                            .has("toolUseId", STRING)
                             .has("content", arrayOf(content()))
-                            .may("isError", BOOLEAN));
+                            .may("isError", BOOLEAN)
+                            .between(V2025_11_25, V2025_11_25)
+                            .may("structuredContent", OBJECT));
         }
         return byType(kinds);
     }

@@ -21,6 +21,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
@@ -170,10 +171,11 @@ class ShapesTest {
         Inspection inspection = METHODS.containsKey(type)
                 ? shapes.inspectResult(METHODS.get(type), Json.object().set("result", json))
                 : type.endsWith("Error") ? shapes.inspectError(json) : shapes.inspectNotification(json);
-        return inspection.mismatches().stream()
-                .filter(mismatch -> !mismatch.kind().isOfSyntax() && mismatch.kind() != Mismatch.Kind.DISPUTED)
-                .map(Mismatch::describe)
-                .toList();
+        return (type.endsWith("Request") ? shapes.inspectRequest(json) : inspection)
+                .mismatches().stream()
+                        .filter(mismatch -> !mismatch.kind().isOfSyntax() && mismatch.kind() != Mismatch.Kind.DISPUTED)
+                        .map(Mismatch::describe)
+                        .toList();
     }
 
     private static boolean isLeftToOtherRules(String type, JsonNode json) {
@@ -191,6 +193,7 @@ class ShapesTest {
                 if (METHODS.containsKey(type) || type.matches(".*Notification|Unsupported.*Error|Missing.*Error")) {
                     examples.add(new Example(type, json));
                 }
+                requestOf(type, json).ifPresent(examples::add);
                 HOLDERS.entrySet().stream()
                         .filter(holders -> type.matches(holders.getKey()))
                         .flatMap(holders -> holders.getValue().stream())
@@ -202,6 +205,23 @@ class ShapesTest {
                 "TaskStatusNotification",
                 parse("{'jsonrpc':'2.0','method':'notifications/tasks/status','params':{" + TASK + "}}")));
         return examples;
+    }
+
+    /** The request that holds this example of params, or of a form's field. */
+    private static Optional<Example> requestOf(String type, JsonNode json) {
+        ObjectNode request = Json.object().put("jsonrpc", "2.0").put("id", 1);
+        if (type.equals("CreateMessageRequestParams")) {
+            return Optional.of(new Example(
+                    "CreateMessageRequest",
+                    request.put("method", "sampling/createMessage").set("params", json)));
+        }
+        JsonNode params = type.endsWith("Schema")
+                ? parse("{'message':'a','requestedSchema':{'type':'object','properties':{'a':" + json + "}}}")
+                : json;
+        return Optional.of(new Example(
+                        "ElicitRequest",
+                        request.put("method", "elicitation/create").set("params", params)))
+                .filter(any -> type.matches(".*Schema|ElicitRequest.*Params"));
     }
 
     private static Example held(String holder, String part) {
