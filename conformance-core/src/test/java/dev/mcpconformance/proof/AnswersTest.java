@@ -6,6 +6,7 @@ import dev.mcpconformance.CheckResult;
 import dev.mcpconformance.ConformanceOptions;
 import dev.mcpconformance.RunResults;
 import dev.mcpconformance.Verdict;
+import dev.mcpconformance.fixtures.reference.Edits;
 import dev.mcpconformance.fixtures.reference.InteractiveTools;
 import dev.mcpconformance.fixtures.reference.json.Json;
 import dev.mcpconformance.fixtures.reference.server.Call;
@@ -30,6 +31,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 class AnswersTest {
     private static final ConformanceOptions OPTIONS =
             Reference.OPTIONS.noAutoTools().skip(InteractionProofs.UNRELATED);
+
+    private static final Tool STUCK = Tool.of("stuck", "Never ends.", run -> {
+                run.sleep(Long.MAX_VALUE);
+                return Tool.text("Cancelled");
+            })
+            .withTaskSupport("required");
 
     private final Queue<String> answers = new ConcurrentLinkedQueue<>();
 
@@ -149,11 +156,7 @@ class AnswersTest {
     @Test
     void taskThatNeverEndsFailsItsEntryAndIsCancelled() {
         Queue<String> requests = new ConcurrentLinkedQueue<>();
-        Workshop server = new Workshop(InteractiveTools.offering(Tool.of("stuck", "Never ends.", run -> {
-                            run.sleep(Long.MAX_VALUE);
-                            return Tool.text("Cancelled");
-                        })
-                        .withTaskSupport("required"))
+        Workshop server = new Workshop(InteractiveTools.offering(STUCK)
                 .andThen(connection ->
                         connection.incoming().before(Call::isRequest, call -> requests.add(call.method()))));
 
@@ -167,6 +170,17 @@ class AnswersTest {
                 .matches(entry ->
                         entry.verdict() == Verdict.FAIL && entry.message().contains("no new status"));
         assertThat(requests).containsOnlyOnce("tasks/cancel");
+    }
+
+    @Test
+    void noFurtherTaskIsStartedOnceOneCannotBeEnded() {
+        Workshop server = new Workshop(
+                InteractiveTools.offering(STUCK).andThen(Edits.remove(Call::isOpening, "capabilities/tasks/cancel")));
+
+        server.run(
+                OPTIONS.timeout(Duration.ofSeconds(1)).revisions("2025-11-25").explore("stuck"));
+
+        assertThat(server.callsOf("stuck")).hasSize(1);
     }
 
     @ParameterizedTest

@@ -73,6 +73,8 @@ final class InteractionProofs {
                 warns("decline-asked-again", "elicitation.endless", "no way out"),
                 warns("error-answer-dropped", "sampling.refusal", "gave no reply for a whole timeout")
                         .in("2025-06-18"),
+                fails("answers-never-delivered", "tools.call", "got its answer, and gave no reply")
+                        .with(options -> options.noAutoTools().tool("confirm")),
                 fails("answer-to-oldest", "concurrency.answers", "ended the second, whose own question had none"),
                 fails("argument-shared", "concurrency.answers", "ended with the argument of the second"),
                 warns("deaf-while-asking", "concurrency.unanswered", "did not answer ping"),
@@ -122,6 +124,7 @@ final class InteractionProofs {
                 fails("task-question-unrelated", "tasks.related-meta", "The request of a task does not name it"),
                 warns("task-poll-related", "tasks.related-meta", "The result has its own taskId"),
                 warns("task-news-related", "tasks.related-meta", "The notification has its own taskId"),
+                warns("task-completes-with-error", "tasks.result", "Set such a task to failed"),
                 warns("task-fails-mutely", "tasks.status", "no statusMessage"),
                 fails("task-never-started", "tasks.create-result", "its result has no task"),
                 warns("task-refused", "tasks.call", "refused to run as a task"),

@@ -214,6 +214,11 @@ public final class Client {
         Courier.Outcome outcome = courier(session, false).complete(input, first, hazards.hasLost(input));
         Exchange sent = outcome.last();
         Optional<Exchange> fence = outcome.fence();
+        if (sent.method().equals("tasks/result")
+                && sent.isCancelled()
+                && !session.capabilities().path("tasks").hasNonNull("cancel")) {
+            hazards.noteTaskLeftRunning();
+        }
         fence.ifPresent(request -> noteOutage(session, request));
         if (sent.intent() != Intent.SHORTCUT
                 && !sent.wasTurnedAway()

@@ -374,10 +374,6 @@ final class Connection {
         return ledger.getStream();
     }
 
-    boolean hasSeenEventIds() {
-        return ledger.hasSeenEventIds();
-    }
-
     boolean awaits(Id id) {
         return ledger.isOpen(id) && ledger.withId(id).filter(Exchange::isCutOff).isEmpty();
     }

@@ -33,6 +33,7 @@ final class Hazards {
     private final Set<String> rateLimited = new HashSet<>();
     private final List<Exchange> stops = new ArrayList<>();
     private final List<Exchange> stopsByTools = new ArrayList<>();
+    private boolean hasLeftATaskRunning;
     private boolean hasServedABurst;
     private boolean hasLostValidInput;
 
@@ -81,6 +82,10 @@ final class Hazards {
         }
     }
 
+    void noteTaskLeftRunning() {
+        hasLeftATaskRunning = true;
+    }
+
     void noteLastingLimit(Question question) {
         rateLimited.add(question.label());
     }
@@ -107,6 +112,12 @@ final class Hazards {
     Optional<Halt> against(Input input) {
         if (input.isWritten()) {
             return Optional.empty();
+        }
+        if (hasLeftATaskRunning
+                && input.question().filter(call -> call.params().has("task")).isPresent()) {
+            return Optional.of(
+                    Halt.notAllowed(
+                            "A task did not end in time, and the server declares no tasks.cancel. It may still be running, so the kit starts no other. Declare tasks.cancel, or raise --timeout."));
         }
         int most = input.subject().isPresent() ? MOST_STOPS_BY_TOOLS : MOST_STOPS;
         if (stopsLike(input).size() >= most) {

@@ -60,6 +60,7 @@ public final class Input {
     private Delivery delivery = Delivery.ONE_WRITE;
     private Patience patience = Patience.USUAL;
     private AnswerPolicy answers = AnswerPolicy.DECLINING;
+    private AnswerPolicy usualAnswers = AnswerPolicy.DECLINING;
     private boolean isFromStranger;
     private boolean isChanged;
     private boolean isLabelled = true;
@@ -90,7 +91,10 @@ public final class Input {
                 .answering(call.answers())
                 .about(call.subject())
                 .waiting(Patience.TIMEOUT_THEN_CANCEL)
-                .with(copy -> copy.isChanged = true);
+                .with(copy -> {
+                    copy.isChanged = true;
+                    copy.usualAnswers = call.answers();
+                });
     }
 
     /** A call that explores a tool. Its plain form is where the exploring started. */
@@ -252,6 +256,7 @@ public final class Input {
         copy.delivery = delivery;
         copy.patience = patience;
         copy.answers = answers;
+        copy.usualAnswers = usualAnswers;
         copy.isFromStranger = isFromStranger;
         copy.isChanged = isChanged;
         copy.isLabelled = isLabelled;
@@ -305,6 +310,11 @@ public final class Input {
 
     public Optional<Case> variation() {
         return Optional.ofNullable(variation);
+    }
+
+    /** The control of an experiment: its question, with no change, and answered as usual. */
+    public Optional<Input> plain() {
+        return question().map(asked -> of(asked).answering(usualAnswers).by(check));
     }
 
     /** The plain request that it was made from. */

@@ -290,11 +290,6 @@ public final class Session {
         return connection.getStream();
     }
 
-    /** Whether the stream of some request has had an event id. */
-    public boolean hasSeenEventIds() {
-        return connection.hasSeenEventIds();
-    }
-
     /** Closes the socket of one response, as a network does that fails. */
     public void drop(HttpExchange http) {
         connection.overHttp().orElseThrow().drop(http.request());

@@ -183,9 +183,26 @@ public final class Faults {
                 : method;
     }
 
+    /** Where a silent call has had an answer from the client, that is the likely cause. */
+    public static Finding afterAnAnswer(Exchange call, Finding silence) {
+        if (!call.isInteractive() || call.isWaitingForTheClient()) {
+            return silence;
+        }
+        return call.interaction().requests().stream()
+                .filter(request -> request.key().isEmpty() && request.needsAChoice())
+                .findFirst()
+                .map(
+                        request -> silence.with(Exhibits.received(call, request.message()))
+                                .withCause(
+                                        "The server sent " + request.method() + " for " + nameOf(call)
+                                                + ", got its answer, and gave no reply. Keep reading while a handler runs, since the answer comes in as any message does, and hand it to the handler by its id."))
+                .orElse(silence);
+    }
+
     /** A request without a reply, which fails unless odd input accounts for it. */
     static Finding lost(Exchange request, Symptom symptom, String detail, String cause, String stderr) {
-        Finding lost = Finding.fail(cause, Exhibits.join(Exhibits.of(request), Exhibits.stderr(stderr)))
+        Finding seen = Finding.fail(cause, Exhibits.join(Exhibits.of(request), Exhibits.stderr(stderr)));
+        Finding lost = (symptom == Symptom.EXIT ? seen : afterAnAnswer(request, seen))
                 .showing(symptom, detail)
                 .breaking("response.one-per-request");
         if (symptom == Symptom.NO_REPLY && request.intent() == Intent.MAY_BE_REFUSED) {

@@ -79,7 +79,10 @@ public final class ToolErrors {
             return "started a task that gave no result";
         }
         if (call.isCancelled() && call.waited().isEmpty()) {
-            return call.hadProgress() ? "was cancelled while it reported progress" : "was cancelled after a second";
+            return (call.isInteractive() ? "asked for input, got it, and " : "")
+                    + (call.hadProgress()
+                            ? "was cancelled while it reported progress"
+                            : "was cancelled after a second");
         }
         return call.reply()
                 .filter(reply -> call.isAnsweredInTime())

@@ -97,10 +97,6 @@ final class HttpTraffic {
         return Optional.ofNullable(getStream);
     }
 
-    boolean hasSeenEventIds() {
-        return !streamOfEvent.isEmpty();
-    }
-
     /** Whether anything can still arrive. */
     boolean isOpen() {
         return !open.isEmpty();

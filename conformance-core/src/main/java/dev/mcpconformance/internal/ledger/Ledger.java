@@ -132,10 +132,6 @@ public final class Ledger {
         return traffic.getStream();
     }
 
-    public boolean hasSeenEventIds() {
-        return traffic.hasSeenEventIds();
-    }
-
     /** Whether an HTTP response is open, on which more can arrive. */
     public boolean hasOpenResponse() {
         return traffic.isOpen();
@@ -270,7 +266,7 @@ public final class Ledger {
     private void onRequest(Message message) {
         InputRequest request = interactions.asked(
                 message, traffic.carrierOf(message.frame()).flatMap(HttpExchange::asker), open.values());
-        if (request.kind().isPresent()
+        if (request.needsAChoice()
                 && request.call()
                         .filter(call -> !call.interaction().isEndless())
                         .isPresent()) {

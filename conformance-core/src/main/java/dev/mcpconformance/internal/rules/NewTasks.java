@@ -10,7 +10,7 @@ import java.time.Duration;
 
 /** Judges the reply to a call that asks to be run as a task. */
 final class NewTasks implements Observer {
-    private static final Duration SLOW = Duration.ofSeconds(1);
+    private static final Duration SLOW = Duration.ofMillis(500);
     private static final Duration RIGHT_AFTER = Duration.ofMillis(200);
 
     private final RuleContext context;

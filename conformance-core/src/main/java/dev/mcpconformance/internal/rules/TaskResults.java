@@ -3,6 +3,7 @@ package dev.mcpconformance.internal.rules;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.ToolErrors;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.Interaction;
@@ -25,7 +26,9 @@ final class TaskResults implements Observer {
 
     @Override
     public void paired(Exchange request, Message reply) {
-        if (!TaskRules.isAboutATask(request, reply) || request.isCancelled() || ToolErrors.isLimit(reply)) {
+        if (!TaskRules.isAboutATask(request, reply)
+                || request.isCancelled()
+                || (reply.isError() && ToolErrors.isLimit(reply))) {
             return;
         }
         Optional<Exchange> result = results.get(request.interaction());
@@ -56,6 +59,13 @@ final class TaskResults implements Observer {
                             + ". Give the result of the call, or set a task that ends in an error to failed.",
                     result,
                     poll);
+        } else if (task.is("completed") && reply.result().path("isError").asBoolean()) {
+            context.report(Finding.warn(
+                            "The result has isError, and the task shows completed. Set such a task to failed.",
+                            Exhibits.of(result, poll))
+                    .about(result.name())
+                    .asAdvice()
+                    .breaking());
         } else if (task.is("failed") && reply.isSuccess()) {
             Finding success = TaskRules.finding(
                     Verdict.FAIL,

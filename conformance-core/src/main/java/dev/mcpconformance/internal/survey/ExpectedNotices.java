@@ -57,19 +57,19 @@ final class ExpectedNotices {
         }
         this.subscription = new Subscription(client, ListChanges.CHECK, lists, uris);
         this.session = client.session();
-        notices.forEach(notice -> heard.put(notice, session.overhear(frame -> is(notice, frame.json()))));
+        notices.forEach(notice -> heard.put(notice, session.overhear(frame -> is(notice, uris, frame.json()))));
     }
 
     private Stream<String> listedResources() {
         return survey.declares("resources") ? survey.listAgain(ListKind.RESOURCES).keys().stream() : Stream.empty();
     }
 
-    /** An update may be of a part of the resource. */
-    private static boolean is(Example.Notice notice, JsonNode message) {
+    /** An update is of a resource that the kit has subscribed to, or of a part of one. */
+    private static boolean is(Example.Notice notice, List<String> subscribed, JsonNode message) {
         return message.path("method").asText().equals(notice.method())
-                && notice.uri()
-                        .filter(uri -> !message.at("/params/uri").asText().startsWith(uri))
-                        .isEmpty();
+                && (!notice.method().equals(Example.Notice.UPDATED)
+                        || notice.uri().map(List::of).orElse(subscribed).stream()
+                                .anyMatch(message.at("/params/uri").asText()::startsWith));
     }
 
     /** In 2026-07-28 a request asks for its own log messages. */
@@ -102,6 +102,9 @@ final class ExpectedNotices {
         return Excerpts.cut(notice.method(), 80)
                 + notice.uri()
                         .map(uri -> " for " + Json.quote(Excerpts.cut(uri, 200)))
-                        .orElse("");
+                        .orElse(
+                                notice.method().equals(Example.Notice.UPDATED)
+                                        ? " for a resource that is listed or that the file reads (the entry can name another as \"uri\")"
+                                        : "");
     }
 }

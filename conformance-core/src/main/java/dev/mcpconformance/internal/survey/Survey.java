@@ -250,7 +250,10 @@ public final class Survey {
     public Sample require(Route route) {
         return on(route)
                 .orElseThrow(() -> route == Route.TOOL_RESULT
-                        ? tools.lacking("No tool call succeeded.")
+                        ? tools.lacking(
+                                client.samples().interactiveCalls().isEmpty()
+                                        ? "No tool call succeeded."
+                                        : "No tool call succeeded without asking for input or starting a task.")
                         : Halt.notApplicable("The server answered no request that this check could use."));
     }
 

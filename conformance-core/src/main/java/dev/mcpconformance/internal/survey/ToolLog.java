@@ -35,8 +35,9 @@ final class ToolLog {
         if (ToolErrors.needsMoreOfItsClient(call)) {
             wantingMore.add(tool);
         }
-        // A tool may well throw when its user declines.
+        // A tool may well throw when its user declines, or when it is cancelled.
         if (call.reply().filter(ToolErrors::isInternal).isEmpty()
+                || call.isCancelled()
                 || call.interaction().wasRefused()) {
             working.add(tool);
             broken.remove(tool);

@@ -119,6 +119,10 @@ public final class ListChecks {
         Listing before = whole(listing(server, kind));
         // A call is the likeliest request to change a list.
         server.survey().tools().succeededSoFar();
+        if (server.survey().listChanges().stream()
+                .anyMatch(change -> change.after().kind() == kind)) {
+            throw Halt.notApplicable("The calls file changed this list, so a difference would prove nothing.");
+        }
 
         Listing now = whole(server.survey().listAgain(kind));
         difference(before.keys(), now.keys())

@@ -3,21 +3,24 @@ package dev.mcpconformance.internal.checks.http;
 import static dev.mcpconformance.internal.checks.Check.check;
 
 import dev.mcpconformance.internal.checks.Check;
-import dev.mcpconformance.internal.checks.Need;
 import dev.mcpconformance.internal.checks.Probe;
 import dev.mcpconformance.internal.client.Halt;
 import dev.mcpconformance.internal.client.Input;
+import dev.mcpconformance.internal.client.PendingCall;
 import dev.mcpconformance.internal.client.Session;
 import dev.mcpconformance.internal.client.Waits;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.diagnosis.HttpFaults;
 import dev.mcpconformance.internal.diagnosis.ToolErrors;
+import dev.mcpconformance.internal.inputs.AnswerPolicy;
 import dev.mcpconformance.internal.inputs.Sample;
 import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.TransportKind;
+import dev.mcpconformance.internal.survey.Route;
+import dev.mcpconformance.internal.survey.ToolSurvey;
 import dev.mcpconformance.internal.transport.http.Requests;
 import dev.mcpconformance.internal.wire.HttpResponse;
 import dev.mcpconformance.internal.wire.Message;
@@ -46,8 +49,11 @@ public final class StreamChecks {
                     .verifies("http.disconnect-not-cancel")
                     .over(TransportKind.HTTP)
                     .in(Era.HANDSHAKE)
-                    .needs(Need.CHANGE_OF_STATE)
+                    .steersCalls()
                     .run(StreamChecks::resume));
+
+    /** A call that is still running when its stream has begun, and how long it may take. */
+    private record Lasting(Input input, Duration patience, boolean asks) {}
 
     private StreamChecks() {}
 
@@ -106,18 +112,29 @@ public final class StreamChecks {
     }
 
     private static void resume(Probe server) {
-        Sample slowest = slowestCall(server)
-                .orElseThrow(() -> server.survey().tools().lacking("No tool call succeeded within two seconds."));
-        if (!server.session().hasSeenEventIds()) {
-            throw Halt.notApplicable("The server's events have no ids, so no stream can be resumed.");
-        }
+        Lasting call = lastingCall(server)
+                .orElseThrow(() ->
+                        server.survey().tools().lacking("No call that may be repeated succeeded within two seconds."));
+
         Probe client = server.anotherClient();
         Session session = client.session();
-        Duration patience = slowest.patience().plus(server.waits().brief());
-        HttpExchange post = client.request(Input.of(slowest.question()).withHeaders(UnaryOperator.identity()));
-        session.waitUntil(() -> post.lastEventId().isPresent() || post.isDecided(), patience);
+        Duration patience = call.patience().plus(server.waits().brief());
+        HttpExchange post = client.request(call.input()
+                .answering(AnswerPolicy.of(AnswerPolicy.Choice.HOLD))
+                .withHeaders(UnaryOperator.identity()));
+        PendingCall pending = client.resume(post.asker().orElseThrow()).orElseThrow();
+        session.waitUntil(
+                () -> post.isDecided()
+                        || (call.asks()
+                                ? pending.isWaiting()
+                                : post.lastEventId().isPresent()),
+                patience);
         session.drop(post);
-        if (!post.replies().isEmpty() || post.lastEventId().isEmpty()) {
+        pending.answer(call.input().answers());
+        if (post.lastEventId().isEmpty()) {
+            throw Halt.notApplicable("The call's response had no event id, so it cannot be resumed.");
+        }
+        if (!post.replies().isEmpty()) {
             throw Halt.notApplicable("No call ran on after an event id, so no stream could be dropped in mid-call.");
         }
         HttpExchange resumed = fetchTheRest(client, post, patience);
@@ -136,7 +153,7 @@ public final class StreamChecks {
                         + outcome
                         + ". Let the call go on and replay its events, or refuse such a GET so that the client stops waiting.",
                 Exhibits.of(post, resumed));
-        if (client.ask(slowest.question()).isSuccess()) {
+        if (client.ask(call.input().waiting(Input.Patience.TIMEOUT_THEN_CANCEL)).isSuccess()) {
             server.report((resumed.replies().isEmpty() ? lost.breaking() : lost).asInferred());
         }
     }
@@ -163,8 +180,24 @@ public final class StreamChecks {
         }
     }
 
+    /** The call that the user named as slow, or else one that waits for one answer, or else the slowest. */
+    private static Optional<Lasting> lastingCall(Probe server) {
+        ToolSurvey tools = server.survey().tools();
+        return tools.named()
+                .slow()
+                .map(slow -> new Lasting(Input.of(slow), server.waits().timeout(), false))
+                .or(() -> tools.interactive().stream()
+                        .filter(call -> call.asks()
+                                && call.succeeds()
+                                && call.usual().requests().size() == 1)
+                        .findFirst()
+                        .map(call -> new Lasting(Input.of(call), server.waits().brief(), true)))
+                .or(() -> slowestCall(server)
+                        .map(sample -> new Lasting(Input.of(sample.question()), sample.patience(), false)));
+    }
+
     static Optional<Sample> slowestCall(Probe server) {
-        return server.survey().tools().succeeded().stream()
+        return server.survey().tools().explorer().served(Route.TOOL_RESULT.check()).stream()
                 .filter(sample -> !sample.isLarge()
                         && sample.latency().compareTo(server.waits().brief().multipliedBy(2)) < 0)
                 .max(Comparator.comparing(Sample::latency));

@@ -18,11 +18,13 @@ import dev.mcpconformance.internal.inputs.Trait;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.InputRequest;
 import dev.mcpconformance.internal.result.Finding;
+import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Json;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Several calls wait for their users, and the answers come in another order. */
 public final class CrossedAnswers {
@@ -65,6 +67,8 @@ public final class CrossedAnswers {
     }
 
     private void cross() {
+        List<Frame> withdrawals =
+                session.overhear(frame -> frame.json().path("method").asText().equals("notifications/cancelled"));
         List<Caller> callers = new ArrayList<>();
         boolean allWait = true;
         while (allWait && callers.size() < ORDER.size()) {
@@ -93,9 +97,12 @@ public final class CrossedAnswers {
                     "The server did not have several calls wait for input at once, which it need not do.");
         }
         List<Caller> waiting = new ArrayList<>(callers);
+        boolean hasGivenUp = false;
         for (int at : ORDER) {
             Caller caller = callers.get(at);
             waiting.remove(caller);
+            hasGivenUp |= caller.pending().latest().isAnswered()
+                    && !caller.pending().latest().reply().orElseThrow().asksForInput();
             Optional<Finding> fault = answerAlone(caller, waiting);
             if (fault.isPresent()) {
                 server.report(fault.get().about(call.subject()).asInferred());
@@ -104,6 +111,9 @@ public final class CrossedAnswers {
                 return;
             }
         }
+        if (hasGivenUp || !withdrawals.isEmpty()) {
+            throw Halt.notApplicable("The server gave up a question before the kit had answered it.");
+        }
         callers.stream()
                 .flatMap(caller -> judge(caller, callers).stream())
                 .findFirst()
@@ -111,8 +121,7 @@ public final class CrossedAnswers {
     }
 
     private Caller start() {
-        int number = started++;
-        List<String> words = List.of(Question.marker("caller", number), Question.marker("answer", number));
+        List<String> words = wordsOf(started++);
         Question question = call.question();
         Input input = Input.of(call).having(Trait.of("a call beside others that wait for input", ADVICE));
         if (call.mayBeExplored()) {
@@ -182,13 +191,12 @@ public final class CrossedAnswers {
         for (int kind = 0; kind < caller.words().size(); kind++) {
             int which = kind;
             Optional<Caller> other = all.stream()
-                    .filter(any -> Asking.says(last, any.words().get(which))
-                            && !Asking.says(last, caller.words().get(which)))
+                    .filter(any -> Asking.says(last, any.words().get(which)) && !any.equals(caller))
                     .findFirst();
-            if (other.isPresent() && repeatsItsOwnAlone(which)) {
+            if (other.isPresent() && isCrossed(caller, which)) {
                 return Optional.of(Faults.failure(
                         "The first of these calls ended with the " + (which == 0 ? "argument" : "answer")
-                                + " of the second, and not with its own. " + ADVICE,
+                                + " of the second, which a call does not when it runs alone. " + ADVICE,
                         last,
                         other.get().pending().latest()));
             }
@@ -204,9 +212,18 @@ public final class CrossedAnswers {
     }
 
     /** The control, since a tool may rightly tell what an earlier call gave it. */
-    private boolean repeatsItsOwnAlone(int kind) {
+    private boolean isCrossed(Caller caller, int kind) {
         Caller control = alone();
-        return Asking.says(control.pending().latest(), control.words().get(kind));
+        Exchange reply = control.pending().latest();
+        boolean tellsOfOthers = IntStream.range(0, started - 1)
+                .anyMatch(earlier -> Asking.says(reply, wordsOf(earlier).get(kind)));
+        return Asking.says(reply, control.words().get(kind))
+                && !(tellsOfOthers
+                        && Asking.says(caller.pending().latest(), caller.words().get(kind)));
+    }
+
+    private static List<String> wordsOf(int number) {
+        return List.of(Question.marker("caller", number), Question.marker("answer", number));
     }
 
     private Caller alone() {

@@ -3,6 +3,7 @@ package dev.mcpconformance.internal.checks.input;
 import static dev.mcpconformance.internal.checks.Check.check;
 
 import dev.mcpconformance.internal.checks.Check;
+import dev.mcpconformance.internal.checks.Need;
 import dev.mcpconformance.internal.checks.Probe;
 import dev.mcpconformance.internal.client.Input;
 import dev.mcpconformance.internal.diagnosis.Faults;
@@ -18,6 +19,7 @@ import dev.mcpconformance.internal.spec.ClientMethod;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.Revision;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -33,7 +35,7 @@ public final class RefusalChecks {
                             "A crash fails. Silence for a whole timeout warns, and so does a handler that throws on a missing answer.")
                     .verifies("elicitation.handle-refusal", "response.one-per-request")
                     .in(revision -> !revision.isBefore(Revision.V2025_06_18))
-                    .steersCalls()
+                    .needs(Need.CHANGE_OF_STATE)
                     .run(server -> Asking.each(
                             server, "that may be repeated asked the user", asking(ClientMethod.ELICITATION), call -> {
                                 boolean wentOn = refuse(server, call, Choice.DECLINE, "elicitation is declined")
@@ -46,7 +48,7 @@ public final class RefusalChecks {
             check("sampling.refusal", "A call ends when its client refuses to sample")
                     .verifies("response.one-per-request")
                     .in(Era.HANDSHAKE)
-                    .steersCalls()
+                    .needs(Need.CHANGE_OF_STATE)
                     .run(server -> Asking.each(
                             server,
                             "that may be repeated asked for sampling",
@@ -55,7 +57,7 @@ public final class RefusalChecks {
             check("elicitation.validate-answer", "An answer that breaks the form is not used")
                     .detail("Gives each field a value of the wrong type, and looks for that in a result that succeeds.")
                     .enforces("elicitation.validate-answer")
-                    .steersCalls()
+                    .needs(Need.CHANGE_OF_STATE)
                     .run(server -> Asking.each(
                             server,
                             "that may be explored asked for a form",
@@ -74,21 +76,21 @@ public final class RefusalChecks {
         Exchange last = server.ask(Input.of(call)
                 .answering(AnswerPolicy.of(choice))
                 .having(Trait.of("a call whose " + how, advice).under("elicitation.handle-refusal")));
-        if (Asking.wasSilent(last)) {
-            server.report(Faults.warning(
-                            "A call whose " + how + " gave no reply for a whole timeout, so its client hangs. "
-                                    + advice,
-                            last)
-                    .about(call.subject()));
-        } else if (choice != Choice.FAIL
-                && throwsOnIt(last)
-                && !throwsOnIt(call.usual().last())) {
-            server.report(Faults.warning(
-                            "A call whose " + how + " ended in "
-                                    + ToolErrors.quote(last.reply().orElseThrow()) + ". " + advice,
-                            last)
-                    .about(call.subject()));
-        }
+        boolean mustNotThrow = choice != Choice.FAIL && !throwsOnIt(call.usual().last());
+        server.expect(
+                last,
+                ended -> Optional.of(ended)
+                        .filter(any -> Asking.wasSilent(ended) || (mustNotThrow && throwsOnIt(ended)))
+                        .map(any -> Faults.warning(
+                                        "A call whose " + how
+                                                + (Asking.wasSilent(ended)
+                                                        ? " gave no reply for a whole timeout, so its client hangs"
+                                                        : " ended in "
+                                                                + ToolErrors.quote(ended.reply()
+                                                                        .orElseThrow()))
+                                                + ". " + advice,
+                                        ended)
+                                .about(call.subject())));
         return last.isAnsweredInTime() && !last.interaction().isEndless();
     }
 
@@ -102,13 +104,16 @@ public final class RefusalChecks {
         Exchange last = server.ask(Input.of(call)
                 .answering(AnswerPolicy.of(Choice.ACCEPT_INVALID))
                 .invalid("a call whose form comes back with values of the wrong type"));
-        if (last.isSuccess()
-                && (Asking.says(last, Forms.ONLY_A_STRING) || Asking.says(last, Integer.toString(Forms.NO_STRING)))) {
-            server.report(Faults.warning(
-                            "The call used a value of the wrong type from its form. Check the answer against requestedSchema.",
-                            last)
-                    .about(call.subject())
-                    .asAdvice());
-        }
+        server.expect(
+                last,
+                ended -> Optional.of(ended)
+                        .filter(any -> ended.isSuccess()
+                                && (Asking.says(ended, Forms.ONLY_A_STRING)
+                                        || Asking.says(ended, Integer.toString(Forms.NO_STRING))))
+                        .map(any -> Faults.warning(
+                                        "The call used a value of the wrong type from its form. Check the answer against requestedSchema.",
+                                        ended)
+                                .about(call.subject())
+                                .asAdvice()));
     }
 }

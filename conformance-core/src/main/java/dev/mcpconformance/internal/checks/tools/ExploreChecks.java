@@ -89,7 +89,8 @@ public final class ExploreChecks {
                                                 + call.variation().describe()
                                                 + ". Check that the handler returns, and that no child process of its own reads stdin. If it is only slow, report progress or raise --timeout.",
                                         silent)
-                                .about(call.tool().name()));
+                                .about(call.tool().name()))
+                .map(silence -> Faults.afterAnAnswer(sent, silence));
     }
 
     /** It is advice, so one call is enough to show it. */

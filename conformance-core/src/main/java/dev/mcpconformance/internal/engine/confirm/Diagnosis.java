@@ -2,7 +2,6 @@ package dev.mcpconformance.internal.engine.confirm;
 
 import dev.mcpconformance.internal.checks.Checks;
 import dev.mcpconformance.internal.checks.Need;
-import dev.mcpconformance.internal.client.Input;
 import dev.mcpconformance.internal.client.Opening;
 import dev.mcpconformance.internal.client.Session;
 import dev.mcpconformance.internal.result.CheckInfo;
@@ -111,13 +110,7 @@ public final class Diagnosis {
                         && step.input().variation().isEmpty()
                         && step.input().intent() == Intent.VALID
                         && step.origin().id().isValid())
-                .flatMap(step -> step
-                        .input()
-                        .question()
-                        .map(question -> new Script.Step(
-                                step.origin(),
-                                Input.of(question).by(step.input().check())))
-                        .stream())
+                .flatMap(step -> step.input().plain().map(control -> new Script.Step(step.origin(), control)).stream())
                 .findFirst()
                 .map(step -> script.with(List.of(step)));
     }

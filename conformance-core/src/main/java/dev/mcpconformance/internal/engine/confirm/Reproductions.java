@@ -1,5 +1,6 @@
 package dev.mcpconformance.internal.engine.confirm;
 
+import dev.mcpconformance.internal.checks.Checks;
 import dev.mcpconformance.internal.client.Journal;
 import dev.mcpconformance.internal.client.Session;
 import dev.mcpconformance.internal.result.Reproduced;
@@ -74,7 +75,8 @@ final class Reproductions {
                     entry.input().delivery() == Delivery.FRAGMENTS
                             ? Timing.IN_PIECES
                             : isAnswered ? Timing.WITH_OTHERS : timing));
-            entry.followUps()
+            entry.followUps().stream()
+                    .filter(next -> !hasWhatTheServerIssued(next) || isInEvidence(next, suspect))
                     .forEach(next ->
                             lines.add(new Reproduction.Line(next.frame(), next.request(), Timing.AFTER_THE_REPLY)));
         }
@@ -85,7 +87,28 @@ final class Reproductions {
                 .sent()
                 .allMatch(sent -> !(sent instanceof Frame)
                         || suspect.session().journal().find(sent).isPresent());
-        return new Reproduction(reproduced, List.copyOf(lines), isOfOneClient);
+        return new Reproduction(
+                reproduced,
+                List.copyOf(lines),
+                isOfOneClient && steps.stream().allMatch(step -> isPlayable(step, suspect)));
+    }
+
+    /** A shell cannot repeat a task's id or a state, nor the order in which a check has held and answered questions. */
+    private static boolean isPlayable(Journal.Entry step, Suspect suspect) {
+        boolean restsOnSteering = Checks.steersCalls(step.input().check())
+                && (suspect.kind() != Suspect.Kind.BY_A_RULE
+                        || suspect.symptom().isOfPairing());
+        return step.followUps().stream()
+                .noneMatch(next -> restsOnSteering || (hasWhatTheServerIssued(next) && isInEvidence(next, suspect)));
+    }
+
+    private static boolean hasWhatTheServerIssued(Journal.Entry followUp) {
+        return followUp.json().path("params").has("taskId")
+                || followUp.json().path("params").has("requestState");
+    }
+
+    private static boolean isInEvidence(Journal.Entry followUp, Suspect suspect) {
+        return suspect.finding().sent().anyMatch(followUp.frame().orElseThrow()::equals);
     }
 
     private static boolean hasOwnRequest(Suspect suspect) {

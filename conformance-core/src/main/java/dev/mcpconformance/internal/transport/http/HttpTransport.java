@@ -259,7 +259,7 @@ public final class HttpTransport implements Transport {
                 && call.response().filter(HttpResponse::isEventStream).isPresent();
         if (due
                 && call.lastEventId().isPresent()
-                && !call.trip().isAbortedWithin(call.retry().orElse(isOwnStream ? BEFORE_REOPENING : BEFORE_RESUMING))
+                && !call.trip().isAbortedWithin(pauseAfter(call, isOwnStream))
                 && !cancelled.contains(call.awaitedId())) {
             Call next = new Call(
                     site,
@@ -271,6 +271,15 @@ public final class HttpTransport implements Transport {
             next.continueFrom(call);
             start(next, endpoint -> {});
         }
+    }
+
+    /** The GET stream has no reply to end its polling, so a retry of 0 must not make that a busy loop. */
+    private static Duration pauseAfter(Call call, boolean isOwnStream) {
+        return isOwnStream
+                ? call.retry()
+                        .filter(retry -> retry.compareTo(BEFORE_RESUMING) >= 0)
+                        .orElse(BEFORE_REOPENING)
+                : call.retry().orElse(BEFORE_RESUMING);
     }
 
     private void deliver(Event event) {
