@@ -79,7 +79,8 @@ final class InteractionProofs {
                 fails("argument-shared", "concurrency.answers", "ended with the argument of the second"),
                 warns("deaf-while-asking", "concurrency.unanswered", "did not answer ping"),
                 fails("request-taken-for-answer", "concurrency.unanswered", "the id of one of its own"),
-                fails("late-answer-crash", "concurrency.unanswered", "late answer"),
+                fails("cancelled-wait-crash", "concurrency.unanswered", "cancelled while it waited for an answer"),
+                fails("late-answer-crash", "concurrency.unanswered", "ignore an answer that nothing waits for"),
                 warns("change-unannounced", "notification.list-changed", "no notifications/tools/list_changed came")
                         .with(InteractionProofs::publishing),
                 warns("change-unannounced", "notification.list-changed", "gained or lost \"edition1\"")

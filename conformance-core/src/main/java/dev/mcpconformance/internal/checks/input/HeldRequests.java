@@ -23,6 +23,9 @@ import java.util.function.UnaryOperator;
 public final class HeldRequests {
     private static final String THAT = "that may be repeated made the server ask something";
 
+    private static final String CATCH = "Catch what the cancelled call's wait for its answer throws";
+    private static final String CATCH_AND_IGNORE = CATCH + ", and ignore an answer that nothing waits for.";
+
     public static final Check CHECK = check(
                     "concurrency.unanswered", "While the server waits for an answer, it serves others")
             .detail(
@@ -41,10 +44,7 @@ public final class HeldRequests {
         }
         Question plain = server.survey().usual().question();
         Session session = server.session();
-        Input input = Input.of(call)
-                .having(Trait.of(
-                        "a call whose question got a late answer",
-                        "Keep reading while a question is open, and ignore an answer that nothing waits for."));
+        Input input = Input.of(call).having(Trait.of("a call whose question was left open", CATCH_AND_IGNORE));
         Asking.hold(server, call, input).ifPresent(pending -> {
             Input beside = Input.of(plain)
                     .having(Trait.of(
@@ -54,14 +54,17 @@ public final class HeldRequests {
                 throw Halt.sameFault("The server served no other request while it waited.");
             }
             if (!session.isOver(pending.latest())) {
-                server.ask(session.cancellationOf(pending.latest()));
+                server.send(List.of(session.cancellationOf(pending.latest())));
+                server.ask(Input.of(plain)
+                        .having(Trait.of(
+                                "the request after a call was cancelled while it waited for an answer", CATCH + ".")));
+                session.idle(server.waits().quiet());
             }
             pending.answer(call.answers());
-
+            // A crash on the cancellation may come as late as this.
             server.ask(Input.of(plain)
                     .having(Trait.of(
-                            "the request after a late answer, for a call that was cancelled",
-                            "Ignore an answer that nothing waits for.")));
+                            "the request after a call was cancelled and got a late answer", CATCH_AND_IGNORE)));
         });
     }
 

@@ -98,8 +98,9 @@ final class Reproductions {
         boolean restsOnSteering = Checks.steersCalls(step.input().check())
                 && (suspect.kind() != Suspect.Kind.BY_A_RULE
                         || suspect.symptom().isOfPairing());
-        return step.followUps().stream()
-                .noneMatch(next -> restsOnSteering || (hasWhatTheServerIssued(next) && isInEvidence(next, suspect)));
+        return !restsOnSteering
+                && step.followUps().stream()
+                        .noneMatch(next -> hasWhatTheServerIssued(next) && isInEvidence(next, suspect));
     }
 
     private static boolean hasWhatTheServerIssued(Journal.Entry followUp) {
