@@ -34,6 +34,11 @@ enum RealServer {
         this.displayName = displayName;
     }
 
+    /** Whether its tools ask the client for input. */
+    boolean asks() {
+        return this == TYPESCRIPT_SDK_1_ASKING || this == TYPESCRIPT_SDK_ASKING || this == PYTHON_SDK_ASKING;
+    }
+
     List<String> stdioCommand() {
         return switch (this) {
             case EVERYTHING -> List.of("node", npmServer("server-everything"), "stdio");

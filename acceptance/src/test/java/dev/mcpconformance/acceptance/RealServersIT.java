@@ -74,6 +74,12 @@ class RealServersIT {
         assertThat(checks("warn")).as(ran.output()).containsAll(row.warnings());
         assertThat(checks("pass")).hasSizeGreaterThan(50);
         assertXmlIsValidAndHas(failed.size());
+        if (row.server().asks()) {
+            assertThat(report().path("tools"))
+                    .as(ran.output())
+                    .isNotEmpty()
+                    .allMatch(tool -> tool.path("succeeded").asInt() > 0);
+        }
     }
 
     private static List<String> target(Row row) {
@@ -109,11 +115,13 @@ class RealServersIT {
     }
 
     private Stream<JsonNode> results(String verdict) throws IOException {
-        return new ObjectMapper()
-                .readTree(folder.resolve("report.json").toFile())
-                .path("results")
+        return report().path("results")
                 .valueStream()
                 .filter(result -> result.path("verdict").asText().equals(verdict));
+    }
+
+    private JsonNode report() throws IOException {
+        return new ObjectMapper().readTree(folder.resolve("report.json").toFile());
     }
 
     private static RealServer named(String name) {
