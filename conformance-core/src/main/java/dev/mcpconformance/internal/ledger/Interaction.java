@@ -26,10 +26,11 @@ public final class Interaction {
     private final List<InputRequest> requests = new ArrayList<>();
     private final Map<Integer, Integer> timesAsked = new HashMap<>();
     private final Set<Integer> refused = new HashSet<>();
+    private final Set<String> keysOfTheTask = new HashSet<>();
     private Exchange last;
     private @Nullable TaskState task;
     private @Nullable Exchange starter;
-    private final Set<String> keysOfTheTask = new HashSet<>();
+
     private int rounds;
     private int elicitations;
     private int samplings;

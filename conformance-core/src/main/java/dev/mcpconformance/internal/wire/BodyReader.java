@@ -92,6 +92,8 @@ public final class BodyReader {
 
     /** A body that starts with a whole request or notification on one line is a stream of such lines, which may stay open. */
     private void takeLines(byte[] chunk, int length) {
+        // A large reply often ends in a newline, and is not worth parsing twice.
+        isNoStreamOfLines |= !hasTakenLines && whole.size() > SMALL_EVENT;
         if (isNoStreamOfLines || IntStream.range(0, length).noneMatch(at -> chunk[at] == '\n')) {
             return;
         }
