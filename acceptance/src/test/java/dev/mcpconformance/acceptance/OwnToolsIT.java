@@ -13,6 +13,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs that reach every tool of a real server, each in a scratch folder. */
 @Execution(ExecutionMode.CONCURRENT)
@@ -66,8 +68,9 @@ class OwnToolsIT {
                 .allMatch(tool -> tool.path("succeeded").asInt() > 0);
     }
 
-    @Test
-    void readmeLeadsFromNoAnnotationsToFiveFailures() throws IOException {
+    @ParameterizedTest
+    @ValueSource(strings = {"2025-11-25", "2026-07-28"})
+    void readmeLeadsFromNoAnnotationsToFiveFailures(String revision) throws IOException {
         Files.createSymbolicLink(folder.resolve("mcp-conformance"), KIT);
         Files.createSymbolicLink(folder.resolve("notes.mjs"), Checkout.ROOT.resolve("fixtures/node/notes-server.mjs"));
         Page readme = Page.read("README.md");
@@ -75,7 +78,8 @@ class OwnToolsIT {
                 .flatMap(String::lines)
                 .filter(line -> line.endsWith("-- node notes.mjs"))
                 // In 2026-07-28 the SDK has a failure of its own.
-                .map(line -> line.replace(" -- ", " --revision 2025-11-25 --json report.json -- "))
+                .map(line -> line.replace(
+                        " -- ", " --revision " + revision + " --skip version.unsupported --json report.json -- "))
                 .toList();
         Shell user = Shell.in(folder);
 
@@ -102,7 +106,8 @@ class OwnToolsIT {
                         failure -> assertThat(failure)
                                 .contains("(search_notes)", "\"Searching for example\" was written to stdout"));
         assertThat(readme.blocks("text").get(1).lines().filter(line -> !line.isBlank()))
-                .allSatisfy(line -> assertThat(output).contains(line.split("…", -1)));
+                .allSatisfy(line -> assertThat(output)
+                        .contains(line.replace("2025-11-25", revision).split("…", -1)));
     }
 
     private JsonNode report() throws IOException {

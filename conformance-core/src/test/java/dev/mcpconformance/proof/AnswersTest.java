@@ -24,6 +24,7 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the kit answers is what the user has written or allowed, and no task outlives its call. */
@@ -181,6 +182,24 @@ class AnswersTest {
                 OPTIONS.timeout(Duration.ofSeconds(1)).revisions("2025-11-25").explore("stuck"));
 
         assertThat(server.callsOf("stuck")).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"STDIO", "HTTP"})
+    void crashWhileTheKitListensIsThatOfTheCall(TransportKind transport) {
+        RunResults run = Reference.run(
+                transport,
+                OPTIONS.revisions("2026-07-28")
+                        .only("tools.example", "notification.list-changed")
+                        .calls(Workshop.callsFile("{'tool':'echo','arguments':{'text':'hi'}}")),
+                "--fault",
+                "tool-call-crash");
+
+        assertThat(run.results())
+                .filteredOn(result -> result.verdict() == Verdict.FAIL)
+                .extracting(CheckResult::check)
+                .as("%s", run)
+                .containsExactly("tools.example");
     }
 
     @ParameterizedTest

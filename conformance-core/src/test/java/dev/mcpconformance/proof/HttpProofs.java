@@ -90,6 +90,8 @@ final class HttpProofs {
                 fails("stream-without-reply", "tools.unknown", "ended without its reply")
                         .in("2025-06-18"),
                 warns("polling-without-retry", "http.stream-early-close", "no retry field"),
+                warns("listen-stream-closed", "subscription.stream", "without answering it")
+                        .stateless(),
                 warns("sse-buffered", "http.stream-no-buffering", "X-Accel-Buffering")
                         .stateless(),
                 fails("reply-on-get", "http.reply-on-own-post", "A reply came on the GET stream")

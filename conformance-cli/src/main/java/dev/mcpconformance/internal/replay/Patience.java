@@ -234,7 +234,7 @@ final class Patience {
         Wait wait = waits.get(request);
         return wait != null
                 && (wait.overdue || !request.isCancelled())
-                && !request.method().equals("subscriptions/listen")
+                && !request.isListen()
                 && !request.sent().has(Flaw.CONTENT_LENGTH);
     }
 

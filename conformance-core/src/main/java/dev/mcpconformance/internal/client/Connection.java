@@ -95,9 +95,7 @@ final class Connection {
         this.pausedUntil = caughtUp;
         this.flood = new Flood(connector.limits().transcriptBytes());
         this.ledger = new Ledger(judge, connector.limits().transcriptBytes());
-        ledger.adoptOrphansLate(request -> connector.changesIds()
-                && !request.isCancelled()
-                && !request.method().equals("subscriptions/listen"));
+        ledger.adoptOrphansLate(request -> connector.changesIds() && !request.isCancelled() && !request.isListen());
         if (connector.changesIds()) {
             ledger.expectChangedIds();
         }

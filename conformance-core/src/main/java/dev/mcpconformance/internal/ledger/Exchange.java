@@ -140,6 +140,10 @@ public final class Exchange {
                         .allMatch(member -> params.path(member).equals(other.params.path(member)));
     }
 
+    public boolean isListen() {
+        return method.equals("subscriptions/listen");
+    }
+
     public boolean mayAskForInput() {
         return ClientMethod.ASKED_IN.contains(method);
     }

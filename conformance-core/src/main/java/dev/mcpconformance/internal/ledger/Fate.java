@@ -41,6 +41,6 @@ public sealed interface Fate {
      */
     record Died(Event.Ended ending, boolean atOnce) implements Fate {}
 
-    /** No reply was due: it was no request, it was cancelled, or the client hung up first. */
+    /** No reply was due: it was no request, it was cancelled, it was a running subscription, or the client hung up first. */
     record NoneDue() implements Fate {}
 }

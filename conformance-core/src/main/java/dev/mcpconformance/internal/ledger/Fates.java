@@ -56,8 +56,14 @@ final class Fates {
                 : new Fate.Late(reply);
     }
 
+    /** A subscription stays open by design. If the server has answered past it, it is not what the server stopped on. */
+    boolean needsNoReply(Exchange request) {
+        boolean wasRefused = request.isCutOff() && !request.http().orElseThrow().isEventStream();
+        return request.isCancelled() || (request.isListen() && !wasRefused && newestAnswered > request.number());
+    }
+
     private Fate silence(Exchange request) {
-        if (request.isCancelled()) {
+        if (needsNoReply(request)) {
             return new Fate.NoneDue();
         }
         boolean overtaken = newestAnswered > request.number();

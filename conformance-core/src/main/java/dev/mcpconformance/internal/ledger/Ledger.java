@@ -367,7 +367,7 @@ public final class Ledger {
 
     /** A request that need not be answered stays open, and would take the reply to the one after it. */
     private boolean pairWithSuccessor(Exchange namesake, Message reply) {
-        if (!namesake.isCancelled() && !namesake.method().equals("subscriptions/listen")) {
+        if (!namesake.isCancelled() && !namesake.isListen()) {
             return false;
         }
         Optional<Exchange> successor = open.values().stream()
@@ -472,7 +472,7 @@ public final class Ledger {
         closed = true;
         traffic.close(fates.ending().map(Event.Ended::nanos).orElse(nanos));
         Event.Ended death = fates.death().orElse(null);
-        if (death != null && open.values().stream().allMatch(Exchange::isCancelled)) {
+        if (death != null && open.values().stream().allMatch(fates::needsNoReply)) {
             history.newestFirst().findFirst().ifPresent(last -> observer.quit(death, last));
         }
         // An id that also comes when nothing could have drawn it is a habit of the server, whatever it follows.

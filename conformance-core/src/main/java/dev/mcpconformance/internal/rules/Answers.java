@@ -57,9 +57,7 @@ final class Answers implements Observer {
 
     @Override
     public void sent(Exchange exchange) {
-        if (exchange.kind() != Exchange.Kind.REQUEST
-                || exchange.isOdd()
-                || exchange.method().equals("subscriptions/listen")) {
+        if (exchange.kind() != Exchange.Kind.REQUEST || exchange.isOdd() || exchange.isListen()) {
             return;
         }
         while (!pending.isEmpty() && (pending.size() > MOST_PENDING || !isAwaited(pending.getFirst()))) {

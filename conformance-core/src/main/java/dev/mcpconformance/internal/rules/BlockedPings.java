@@ -63,7 +63,7 @@ final class BlockedPings implements Observer {
                             overlap.cancelled = OptionalLong.of(exchange.sent().nanos()));
         } else if (exchange.kind() == Exchange.Kind.REQUEST
                 && !exchange.isOdd()
-                && !exchange.method().equals("subscriptions/listen")
+                && !exchange.isListen()
                 && open.size() < MOST) {
             if (isPing(exchange) && open.size() <= 2 && overlaps.size() < MOST) {
                 open.values().stream()

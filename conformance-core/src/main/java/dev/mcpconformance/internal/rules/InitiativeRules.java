@@ -248,7 +248,7 @@ final class InitiativeRules {
 
         @Override
         public void sent(Exchange exchange) {
-            if (exchange.method().equals("subscriptions/listen")) {
+            if (exchange.isListen()) {
                 remember(exchange.id());
             }
         }

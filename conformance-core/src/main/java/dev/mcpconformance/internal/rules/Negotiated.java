@@ -142,9 +142,7 @@ final class Negotiated implements Observer {
             return Optional.of(request);
         }
         if (message.params().path("_meta").has(MetaKey.SUBSCRIPTION_ID)) {
-            return open.values().stream()
-                    .filter(listen -> listen.method().equals("subscriptions/listen"))
-                    .reduce((earlier, later) -> later);
+            return open.values().stream().filter(Exchange::isListen).reduce((earlier, later) -> later);
         }
         return Optional.ofNullable(beforeLatest)
                 .filter(Exchange::isOdd)

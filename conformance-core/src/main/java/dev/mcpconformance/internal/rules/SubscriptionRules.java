@@ -5,11 +5,13 @@ import static dev.mcpconformance.internal.rules.Rule.rule;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
 import dev.mcpconformance.internal.ledger.Exchange;
+import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.ledger.Observer;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.result.Symptom;
 import dev.mcpconformance.internal.spec.MetaKey;
 import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.HttpEvent;
 import dev.mcpconformance.internal.wire.Id;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.HashMap;
@@ -20,7 +22,6 @@ import java.util.Set;
 
 /** In the stateless era, a client gets only the notifications that it asked for. */
 final class SubscriptionRules {
-    private static final String LISTEN = "subscriptions/listen";
     private static final String ACKNOWLEDGED = "notifications/subscriptions/acknowledged";
     private static final Map<String, String> FILTERS = Map.of(
             "notifications/tools/list_changed", "toolsListChanged",
@@ -65,7 +66,7 @@ final class SubscriptionRules {
 
         @Override
         public void sent(Exchange exchange) {
-            if (exchange.method().equals(LISTEN) && listens.size() < MOST_OPEN) {
+            if (exchange.isListen() && listens.size() < MOST_OPEN) {
                 listens.put(exchange.id(), exchange);
                 acknowledged.remove(exchange.id());
             }
@@ -128,7 +129,7 @@ final class SubscriptionRules {
 
         @Override
         public void settled(Exchange exchange) {
-            if (!exchange.method().equals(LISTEN)) {
+            if (!exchange.isListen()) {
                 return;
             }
             Id tag = tagOf(exchange.result());
@@ -141,12 +142,23 @@ final class SubscriptionRules {
                                         + ". It must be the request's id.",
                                 Exhibits.of(exchange))
                         .breaking("subscription.result-shape"));
-            } else if (endedByServer.remove(exchange.id()) && !exchange.isAnswered()) {
+            } else if ((endedByServer.remove(exchange.id()) || lostItsStream(exchange)) && !exchange.isAnswered()) {
                 context.report(Finding.warn(
-                                "The server cancelled the subscription without answering it, so the client takes the end for a failure. Send a result first.",
+                                "The server ended the subscription without answering it, so the client takes the end for a failure. Send a result first.",
                                 Exhibits.of(exchange))
                         .breaking("subscription.graceful-result"));
             }
+        }
+
+        /** A connection that broke is left out, since the network or a crash may have done that. */
+        private boolean lostItsStream(Exchange listen) {
+            return acknowledged.contains(listen.id())
+                    && !listen.isCancelled()
+                    && listen.isCutOff()
+                    && listen.http()
+                            .flatMap(HttpExchange::ending)
+                            .filter(ending -> ending.end() == HttpEvent.End.COMPLETE)
+                            .isPresent();
         }
 
         private void fail(Message notification, String requirement, String cause) {

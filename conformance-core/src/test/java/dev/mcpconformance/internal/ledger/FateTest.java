@@ -6,6 +6,8 @@ import org.junit.jupiter.api.Test;
 
 /** How an exchange ends. */
 class FateTest {
+    private static final String LISTEN = "{'jsonrpc':'2.0','id':1,'method':'subscriptions/listen'}";
+
     private final Traffic traffic = new Traffic();
 
     @Test
@@ -72,6 +74,26 @@ class FateTest {
         traffic.close();
 
         assertThat(traffic.quitAfter).containsExactly(last);
+    }
+
+    @Test
+    void aRunningSubscriptionIsNotWhatTheServerEndedOn() {
+        Exchange listen = traffic.send(LISTEN);
+        Exchange last = traffic.roundTrip(2);
+        traffic.exit();
+        traffic.close();
+
+        assertThat(listen.fate()).isEqualTo(new Fate.NoneDue());
+        assertThat(traffic.quitAfter).containsExactly(last);
+    }
+
+    @Test
+    void aServerThatEndsRightOnASubscriptionDied() {
+        Exchange listen = traffic.send(LISTEN);
+        traffic.exit();
+        traffic.close();
+
+        assertThat(listen.fate()).isInstanceOf(Fate.Died.class);
     }
 
     @Test

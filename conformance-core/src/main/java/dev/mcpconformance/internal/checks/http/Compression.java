@@ -117,7 +117,7 @@ public final class Compression {
         Session session = server.session();
         Exchange request = http.asker().orElseThrow();
         server.resume(request).ifPresent(call -> call.answer(AnswerPolicy.DECLINING));
-        boolean canEnd = http.firstEvent().isPresent() && !request.method().equals("subscriptions/listen");
+        boolean canEnd = http.firstEvent().isPresent() && !request.isListen();
         if (!session.waitUntil(http::isDecided, canEnd ? server.waits().brief().multipliedBy(2) : Duration.ZERO)) {
             server.send(List.of(session.cancellationOf(request)));
             session.drop(http);
