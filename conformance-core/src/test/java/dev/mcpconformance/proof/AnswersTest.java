@@ -18,13 +18,13 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the kit answers is what the user has written or allowed, and no task outlives its call. */
@@ -184,22 +184,23 @@ class AnswersTest {
         assertThat(server.callsOf("stuck")).hasSize(1);
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"STDIO", "HTTP"})
-    void crashWhileTheKitListensIsThatOfTheCall(TransportKind transport) {
-        RunResults run = Reference.run(
-                transport,
-                OPTIONS.revisions("2026-07-28")
-                        .only("tools.example", "notification.list-changed")
-                        .calls(Workshop.callsFile("{'tool':'echo','arguments':{'text':'hi'}}")),
-                "--fault",
-                "tool-call-crash");
+    @Test
+    void crashAfterACallIsNotBlamedOnTheOpenSubscription() {
+        Workshop server = new Workshop(connection -> {
+            AtomicBoolean called = new AtomicBoolean();
+            connection.crashOn(call -> !call.isToolCall() && called.get(), "an upload failed");
+            connection.incoming().before(Call::isToolCall, call -> called.set(true));
+        });
+
+        RunResults run = server.run(OPTIONS.revisions("2026-07-28")
+                .only("tools.example", "notification.list-changed")
+                .calls(Workshop.callsFile("{'tool':'echo','arguments':{'text':'hi'}}")));
 
         assertThat(run.results())
                 .filteredOn(result -> result.verdict() == Verdict.FAIL)
-                .extracting(CheckResult::check)
                 .as("%s", run)
-                .containsExactly("tools.example");
+                .singleElement()
+                .matches(entry -> entry.message().contains("After tools/call \"echo\""));
     }
 
     @ParameterizedTest
