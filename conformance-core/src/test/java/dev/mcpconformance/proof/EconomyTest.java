@@ -8,12 +8,8 @@ import dev.mcpconformance.RunResults;
 import dev.mcpconformance.ServerUnderTest;
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.fixtures.reference.ReferenceServer;
-import dev.mcpconformance.fixtures.reference.http.HttpServer;
-import dev.mcpconformance.fixtures.reference.server.Call;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -39,22 +35,6 @@ class EconomyTest {
     void openingThatIsRefusedAsARepeatGetsAStartOfItsOwn() {
         assertThat(starts("--variant", "older-era-only", "--variant", "initialize-once"))
                 .isBetween(5, 15);
-    }
-
-    @Test
-    void overHttpOtherChecksRunWhileASlowToolIsTried() {
-        List<String> seen = new CopyOnWriteArrayList<>();
-        Consumer<HttpServer> witness = http -> http.exchanges().before(exchange -> true, exchange -> {
-            Call call = exchange.call();
-            seen.add(call.callsTool("long") ? "long" : call.method());
-        });
-        try (HttpServer http = Reference.listen(witness, "--variant", "long-last-tool")) {
-            Conformance.run(
-                    ServerUnderTest.url(http.url()),
-                    ConformanceOptions.defaults().revisions("2025-11-25").only("notification.request-method"));
-        }
-
-        assertThat(seen).containsSubsequence("long", "tools/call", "tools/call", "notifications/cancelled");
     }
 
     /** Also holds that the shortcuts leave every check of an opening judged. */

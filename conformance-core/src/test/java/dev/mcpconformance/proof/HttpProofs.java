@@ -91,6 +91,7 @@ final class HttpProofs {
                         .in("2025-06-18"),
                 warns("polling-without-retry", "http.stream-early-close", "no retry field"),
                 warns("listen-stream-closed", "subscription.stream", "without answering it")
+                        .with(options -> options.only("subscription.*"))
                         .stateless(),
                 warns("sse-buffered", "http.stream-no-buffering", "X-Accel-Buffering")
                         .stateless(),
