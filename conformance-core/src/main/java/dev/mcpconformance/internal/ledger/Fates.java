@@ -59,14 +59,18 @@ final class Fates {
     /** A subscription stays open by design. If the server has answered past it, it is not what the server stopped on. */
     boolean needsNoReply(Exchange request) {
         boolean wasRefused = request.isCutOff() && !request.http().orElseThrow().isEventStream();
-        return request.isCancelled() || (request.isListen() && !wasRefused && newestAnswered > request.number());
+        return request.isCancelled() || (request.isListen() && !wasRefused && isOvertaken(request));
+    }
+
+    private boolean isOvertaken(Exchange request) {
+        return newestAnswered > request.number();
     }
 
     private Fate silence(Exchange request) {
         if (needsNoReply(request)) {
             return new Fate.NoneDue();
         }
-        boolean overtaken = newestAnswered > request.number();
+        boolean overtaken = isOvertaken(request);
         if (request.isCutOff()) {
             HttpExchange http = request.http().orElseThrow();
             HttpEvent.Finished end = http.ending().orElseThrow();

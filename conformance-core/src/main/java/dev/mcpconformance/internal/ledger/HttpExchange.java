@@ -97,6 +97,11 @@ public final class HttpExchange {
         return ending != null && ending.end() != HttpEvent.End.CLOSED_BY_CLIENT;
     }
 
+    /** Whether the server ended the response itself, and no broken connection did. */
+    public boolean endedCleanly() {
+        return ending != null && ending.end() == HttpEvent.End.COMPLETE;
+    }
+
     /** The start of the body, once the exchange is over. */
     public String body() {
         return ending == null || response == null ? "" : ending.text();

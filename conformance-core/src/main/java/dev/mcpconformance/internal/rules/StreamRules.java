@@ -17,7 +17,6 @@ import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.Flaw;
 import dev.mcpconformance.internal.wire.Frame;
-import dev.mcpconformance.internal.wire.HttpEvent;
 import dev.mcpconformance.internal.wire.HttpRequest.Purpose;
 import dev.mcpconformance.internal.wire.HttpResponse;
 import dev.mcpconformance.internal.wire.Json;
@@ -141,7 +140,7 @@ final class StreamRules {
     }
 
     private static void judgeEarlyClose(HttpExchange http, RuleContext context) {
-        boolean closedEarly = http.ending().orElseThrow().end() == HttpEvent.End.COMPLETE
+        boolean closedEarly = http.endedCleanly()
                 && http.isResumable()
                 && http.replies().isEmpty()
                 && !http.asker().orElseThrow().isCancelled();

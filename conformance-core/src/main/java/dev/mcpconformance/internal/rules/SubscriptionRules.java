@@ -11,7 +11,6 @@ import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.result.Symptom;
 import dev.mcpconformance.internal.spec.MetaKey;
 import dev.mcpconformance.internal.wire.Frame;
-import dev.mcpconformance.internal.wire.HttpEvent;
 import dev.mcpconformance.internal.wire.Id;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.HashMap;
@@ -155,10 +154,7 @@ final class SubscriptionRules {
             return acknowledged.contains(listen.id())
                     && !listen.isCancelled()
                     && listen.isCutOff()
-                    && listen.http()
-                            .flatMap(HttpExchange::ending)
-                            .filter(ending -> ending.end() == HttpEvent.End.COMPLETE)
-                            .isPresent();
+                    && listen.http().filter(HttpExchange::endedCleanly).isPresent();
         }
 
         private void fail(Message notification, String requirement, String cause) {
