@@ -25,6 +25,8 @@
     <junit.version>5.14.5</junit.version>
     <jackson.version>2.23.0</jackson.version>
     <surefire.version>3.6.1</surefire.version>
+    <!-- What the jar of conformance-core holds under its own package names. -->
+    <bundled.artifacts>org.apache.httpcomponents.*:*,com.nimbusds:*,net.minidev:*,com.github.stephenc.jcip:*,org.ow2.asm:*</bundled.artifacts>
     <errorprone.common>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.common>
   </properties>
 

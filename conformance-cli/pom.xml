@@ -98,6 +98,9 @@
             <configuration>
               <outputFile>${project.build.directory}/mcp-conformance.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <excludes>${bundled.artifacts}</excludes>
+              </artifactSet>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>

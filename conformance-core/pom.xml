@@ -17,11 +17,28 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
-    <!-- Not HttpClient 5, which brings SLF4J, and which Spring Boot would adopt as the application's own client. -->
+    <!-- The jar holds these three under other package names, so they meet no copy of Spring's. -->
     <dependency>
       <groupId>org.apache.httpcomponents.core5</groupId>
       <artifactId>httpcore5</artifactId>
       <version>5.4.3</version>
+    </dependency>
+    <!-- Only for its parser of challenges. -->
+    <dependency>
+      <groupId>org.apache.httpcomponents.client5</groupId>
+      <artifactId>httpclient5</artifactId>
+      <version>5.6.5</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.nimbusds</groupId>
+      <artifactId>oauth2-oidc-sdk</artifactId>
+      <version>11.39</version>
     </dependency>
     <!-- Not networknt's validator, whose majors clash with those that MCP SDKs bring. -->
     <dependency>
@@ -93,7 +110,72 @@
               <Automatic-Module-Name>dev.mcpconformance</Automatic-Module-Name>
             </manifestEntries>
           </archive>
+          <!-- Otherwise a second build would bundle into the jar of the first. -->
+          <forceCreation>true</forceCreation>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <artifactSet>
+                <includes>${bundled.artifacts}</includes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>org.apache.httpcomponents.client5:httpclient5</artifact>
+                  <includes>
+                    <include>**/AuthChallenge.class</include>
+                    <include>**/AuthChallengeParser*.class</include>
+                    <include>**/ChallengeType.class</include>
+                    <include>META-INF/NOTICE</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/versions/**</exclude>
+                    <exclude>META-INF/proguard/**</exclude>
+                    <exclude>module-info.class</exclude>
+                    <exclude>iso3166_*.properties</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>org.apache.hc</pattern>
+                  <shadedPattern>dev.mcpconformance.bundled.hc</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.nimbusds</pattern>
+                  <shadedPattern>dev.mcpconformance.bundled.nimbus</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>net.minidev</pattern>
+                  <shadedPattern>dev.mcpconformance.bundled.minidev</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>net.jcip</pattern>
+                  <shadedPattern>dev.mcpconformance.bundled.jcip</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.objectweb.asm</pattern>
+                  <shadedPattern>dev.mcpconformance.bundled.asm</shadedPattern>
+                </relocation>
+              </relocations>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE</resource>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>

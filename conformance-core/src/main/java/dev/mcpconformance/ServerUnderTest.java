@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.mcpconformance.internal.api.Facade;
 import dev.mcpconformance.internal.api.Facades;
+import dev.mcpconformance.internal.oauth.Login;
 import dev.mcpconformance.internal.transport.CommandTarget;
 import dev.mcpconformance.internal.transport.StreamsTarget;
 import dev.mcpconformance.internal.transport.Target;
@@ -62,8 +63,47 @@ public final class ServerUnderTest extends Facade<Target> {
     }
 
     /**
+     * Names the one other origin that the kit may contact, to judge its metadata and to log in.
+     *
+     * @throws IllegalStateException if this server has no URL, as for each of the ways to log in
+     */
+    public ServerUnderTest withAuthorizationServer(String url) {
+        return loggingIn(login -> login.at(url));
+    }
+
+    /** Logs in with client credentials. The secret and the tokens are masked in every output. */
+    public ServerUnderTest withClientCredentials(String clientId, String clientSecret) {
+        return loggingIn(login -> login.asClient(clientId).withSecret(requireNonNull(clientSecret, "clientSecret")));
+    }
+
+    /** Prints a URL at which a person logs in, once for each run and each {@code McpConnection}. The kit registers itself unless it has client credentials. */
+    public ServerUnderTest withBrowserLogin() {
+        return loggingIn(Login::throughBrowser);
+    }
+
+    /** The same as a public client that is already registered. */
+    public ServerUnderTest withBrowserLogin(String clientId) {
+        return loggingIn(login -> login.asClient(clientId).throughBrowser());
+    }
+
+    /** Adds a scope to ask for. A login asks for those that the server names only if none is given. */
+    public ServerUnderTest withScope(String scope) {
+        return loggingIn(login -> login.withScope(scope));
+    }
+
+    /** Says that the server trusts this issuer, so that the kit signs its own tokens, good and flawed. */
+    public ServerUnderTest trusting(TokenIssuer issuer) {
+        return loggingIn(login -> login.issuedBy(Facades.behind(issuer)));
+    }
+
+    private ServerUnderTest loggingIn(UnaryOperator<Login> change) {
+        return new ServerUnderTest(overHttp().loggingIn(change));
+    }
+
+    /**
      * Starts the server with this command, waits until it listens at the URL, and ends it after the run. A free port replaces
-     * <code>{port}</code> in the URL, in the command and in the values of added environment variables.
+     * <code>{port}</code> in the URL, in the command and in the values of added environment variables. In the last two,
+     * <code>{issuer}</code> stands for the URL of a {@link TokenIssuer} that the kit runs, and that the server is to trust.
      *
      * @throws IllegalStateException if this server has no URL
      */
@@ -93,7 +133,7 @@ public final class ServerUnderTest extends Facade<Target> {
         if (Facades.behind(this) instanceof HttpTarget http) {
             return http;
         }
-        throw new IllegalStateException("Only a server at a URL has headers, or a command to start it by.");
+        throw new IllegalStateException("Only a server at a URL has headers, a login, or a command to start it by.");
     }
 
     private ServerUnderTest withProcess(UnaryOperator<CommandTarget> change) {

@@ -5,6 +5,7 @@ import dev.mcpconformance.internal.report.ResultText;
 import dev.mcpconformance.internal.result.CheckInfo;
 import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.spec.Revision;
+import java.net.URI;
 import java.util.EnumSet;
 import java.util.Set;
 
@@ -41,6 +42,13 @@ final class ConsoleProgress implements Progress, AutoCloseable {
     @Override
     public void hasTimeToSpare() {
         inSpareTime.run();
+    }
+
+    @Override
+    public void awaitsLogin(URI url) {
+        close();
+        terminal.err().println(Progress.loginPrompt(url));
+        terminal.err().flush();
     }
 
     @Override

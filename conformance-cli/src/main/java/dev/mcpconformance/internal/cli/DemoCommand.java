@@ -75,6 +75,9 @@ final class DemoCommand implements Callable<Integer> {
             return CommandTarget.ofMainClass(ReferenceServer.class.getName(), arguments);
         }
         arguments.addAll(List.of("--http", "{port}"));
+        if (chosen.stream().anyMatch(Faults::needsIssuer)) {
+            arguments.addAll(List.of("--issuer", "{issuer}"));
+        }
         HttpTarget target = HttpTarget.of(
                         "http://127.0.0.1:{port}" + (kind == TransportKind.SSE ? LegacySse.STREAM : HttpServer.PATH))
                 .startedBy(CommandTarget.ofMainClass(ReferenceServer.class.getName(), arguments));

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mcpconformance.internal.run.Catalogue;
 import dev.mcpconformance.internal.spec.Kit;
-import dev.mcpconformance.internal.transport.Daemons;
+import dev.mcpconformance.internal.threads.Daemons;
 import dev.mcpconformance.internal.transport.NativeText;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

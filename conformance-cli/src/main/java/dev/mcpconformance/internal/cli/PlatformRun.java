@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.mcpconformance.internal.junit.DynamicTests;
 import dev.mcpconformance.internal.result.RunResult;
-import dev.mcpconformance.internal.transport.Daemons;
+import dev.mcpconformance.internal.threads.Daemons;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;

@@ -26,7 +26,7 @@ final class RunCommand implements Callable<Integer> {
                                 "--url",
                                 String.class,
                                 "URL",
-                                "A server over HTTP. With a COMMAND, the kit starts it, and a free port replaces {port} in both."))
+                                "A server over HTTP. With a COMMAND, the kit starts it, and a free port replaces {port} in both. {issuer} in the COMMAND or in --env is the URL of a token issuer that the kit runs."))
                 .addOption(option(
                         HeaderArgument.FLAG,
                         List.class,
@@ -48,6 +48,7 @@ final class RunCommand implements Callable<Integer> {
                         .paramLabel("COMMAND")
                         .description("The program that serves, and its arguments.")
                         .build());
+        LoginArguments.addTo(run);
         run.usageMessage()
                 .description("Test a server.")
                 .customSynopsis(
@@ -60,6 +61,7 @@ final class RunCommand implements Callable<Integer> {
                         "  mcp-conformance run -- node server.js",
                         "  mcp-conformance run --url https://example.com/mcp --header 'Authorization: Bearer $${TOKEN}'",
                         "  mcp-conformance run --url 'http://127.0.0.1:{port}/mcp' -- node server.js --port {port}",
+                        "  mcp-conformance run --url https://example.com/mcp --authorization-server https://auth.example.com --login",
                         "  mcp-conformance run --config .vscode/mcp.json --server weather",
                         "  mcp-conformance run --baseline mcp-baseline.txt --html report.html -- node server.js",
                         "  mcp-conformance run --write-calls mcp-calls.jsonc -- python server.py",
@@ -67,7 +69,7 @@ final class RunCommand implements Callable<Integer> {
         return new RunOptions().transform(run);
     }
 
-    private static OptionSpec option(String name, Class<?> type, String label, String description) {
+    static OptionSpec option(String name, Class<?> type, String label, String description) {
         return OptionSpec.builder(name)
                 .type(type)
                 .arity("1")
@@ -90,6 +92,7 @@ final class RunCommand implements Callable<Integer> {
                 command,
                 given.matchedOptionValue("--url", null),
                 given.matchedOptionValue(HeaderArgument.FLAG, List.of()),
+                LoginArguments.parse(given, Main.terminal(spec).environment()),
                 given.matchedOptionValue("--config", null),
                 given.matchedOptionValue("--server", null),
                 given.matchedOptionValue("--env", List.of()),

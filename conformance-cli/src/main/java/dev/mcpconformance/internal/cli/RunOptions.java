@@ -242,7 +242,8 @@ final class RunOptions implements CommandLine.IModelTransformer {
     /** A flag that is not known here is treated like one of the server's, so a new one hides its value by default. */
     private static String shown(String flag, String value, Disclosure disclosure) {
         return switch (flag) {
-            case "--config", "--server", "--cwd", "--fault", "--skip" -> value;
+            case "--config", "--server", "--cwd", "--fault", "--skip", LoginArguments.CLIENT_ID, LoginArguments.SCOPE ->
+                value;
             case "--tool", "--slow-tool" -> Disclosure.tool(value);
             case "--env" -> {
                 String[] variable = value.split("=", 2);

@@ -3,6 +3,7 @@ package dev.mcpconformance.internal.cli;
 import dev.mcpconformance.internal.config.ConfigFile;
 import dev.mcpconformance.internal.config.ConfiguredServer;
 import dev.mcpconformance.internal.config.ConfiguredTarget;
+import dev.mcpconformance.internal.oauth.Login;
 import dev.mcpconformance.internal.transport.CommandTarget;
 import dev.mcpconformance.internal.transport.Target;
 import dev.mcpconformance.internal.transport.http.HttpTarget;
@@ -24,6 +25,7 @@ record ServerArguments(
         List<String> command,
         @Nullable String url,
         List<String> headers,
+        Login login,
         @Nullable Path config,
         @Nullable String serverName,
         List<String> environment,
@@ -41,7 +43,12 @@ record ServerArguments(
             throw new IllegalArgumentException(
                     "--header needs --url. A server over stdio takes its credentials from --env.");
         }
-        return withEnvironmentAndDirectory((CommandTarget) server);
+        CommandTarget process = withEnvironmentAndDirectory((CommandTarget) server);
+        if (!login.equals(Login.NONE) || HttpTarget.wantsIssuer(process)) {
+            throw new IllegalArgumentException(
+                    "Logging in and {issuer} need --url. A server over stdio takes its credentials from --env.");
+        }
+        return process;
     }
 
     private Target typed() {
@@ -68,7 +75,7 @@ record ServerArguments(
     }
 
     private HttpTarget withHeadersAndCommand(HttpTarget server) {
-        HttpTarget target = server;
+        HttpTarget target = server.loggingIn(none -> login);
         for (HeaderArgument header : headers.stream().map(HeaderArgument::parse).toList()) {
             target = target.withHeader(header.name(), header.expanded(inherited));
         }

@@ -6,7 +6,7 @@ import dev.mcpconformance.internal.recording.Fact;
 import dev.mcpconformance.internal.recording.Source;
 import dev.mcpconformance.internal.recording.Track;
 import dev.mcpconformance.internal.spec.Kit;
-import dev.mcpconformance.internal.transport.Daemons;
+import dev.mcpconformance.internal.threads.Daemons;
 import dev.mcpconformance.internal.wire.HttpEvent;
 import dev.mcpconformance.internal.wire.Unreachable;
 import java.io.EOFException;

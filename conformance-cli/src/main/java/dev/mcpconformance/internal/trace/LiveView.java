@@ -12,7 +12,7 @@ import dev.mcpconformance.internal.replay.Watcher;
 import dev.mcpconformance.internal.report.SafeText;
 import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.spec.Kit;
-import dev.mcpconformance.internal.transport.Daemons;
+import dev.mcpconformance.internal.threads.Daemons;
 import dev.mcpconformance.internal.wire.JsonReader;
 import dev.mcpconformance.internal.wire.LimitExceeded;
 import dev.mcpconformance.internal.wire.Message;

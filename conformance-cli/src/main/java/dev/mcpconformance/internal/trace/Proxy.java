@@ -1,7 +1,7 @@
 package dev.mcpconformance.internal.trace;
 
 import dev.mcpconformance.internal.recording.RecordingWriter;
-import dev.mcpconformance.internal.transport.Daemons;
+import dev.mcpconformance.internal.threads.Daemons;
 import dev.mcpconformance.internal.transport.http.Upstream;
 import dev.mcpconformance.internal.wire.Headers;
 import dev.mcpconformance.internal.wire.HttpResponse;

@@ -1,7 +1,7 @@
 package dev.mcpconformance.internal.trace;
 
 import dev.mcpconformance.internal.result.Durations;
-import dev.mcpconformance.internal.transport.Daemons;
+import dev.mcpconformance.internal.threads.Daemons;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;

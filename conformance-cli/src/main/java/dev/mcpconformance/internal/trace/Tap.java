@@ -3,7 +3,7 @@ package dev.mcpconformance.internal.trace;
 import dev.mcpconformance.internal.recording.Fact;
 import dev.mcpconformance.internal.recording.Source;
 import dev.mcpconformance.internal.recording.Track;
-import dev.mcpconformance.internal.transport.Daemons;
+import dev.mcpconformance.internal.threads.Daemons;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;

@@ -1,5 +1,9 @@
 package dev.mcpconformance.internal.checks;
 
+import dev.mcpconformance.internal.checks.auth.DiscoveryCheck;
+import dev.mcpconformance.internal.checks.auth.DiscoveryChecks;
+import dev.mcpconformance.internal.checks.auth.PermissionChecks;
+import dev.mcpconformance.internal.checks.auth.TokenChecks;
 import dev.mcpconformance.internal.checks.concurrency.CancelChecks;
 import dev.mcpconformance.internal.checks.concurrency.ConcurrencyChecks;
 import dev.mcpconformance.internal.checks.concurrency.MultiClientChecks;
@@ -10,7 +14,6 @@ import dev.mcpconformance.internal.checks.features.ListChecks;
 import dev.mcpconformance.internal.checks.features.LoggingChecks;
 import dev.mcpconformance.internal.checks.features.PromptChecks;
 import dev.mcpconformance.internal.checks.features.ResourceChecks;
-import dev.mcpconformance.internal.checks.http.AuthChecks;
 import dev.mcpconformance.internal.checks.http.BrowserChecks;
 import dev.mcpconformance.internal.checks.http.Compression;
 import dev.mcpconformance.internal.checks.http.HeaderChecks;
@@ -39,6 +42,7 @@ import dev.mcpconformance.internal.checks.tools.ExploreChecks;
 import dev.mcpconformance.internal.checks.tools.ProgressChecks;
 import dev.mcpconformance.internal.checks.tools.RunningTaskChecks;
 import dev.mcpconformance.internal.checks.tools.TaskChecks;
+import dev.mcpconformance.internal.checks.tools.TaskIsolation;
 import dev.mcpconformance.internal.checks.tools.ToolChecks;
 import dev.mcpconformance.internal.checks.tools.ToolUseChecks;
 import java.util.List;
@@ -72,6 +76,7 @@ public final class Checks {
                     LoggingChecks.ALL,
                     TaskChecks.ALL,
                     RunningTaskChecks.ALL,
+                    List.of(TaskIsolation.CHECK),
                     RefusalChecks.ALL,
                     RoundChecks.ALL,
                     StateChecks.ALL,
@@ -90,7 +95,9 @@ public final class Checks {
                     SessionChecks.ALL,
                     HeaderChecks.ALL,
                     StatelessHttpChecks.ALL,
-                    AuthChecks.ALL)
+                    TokenChecks.ALL,
+                    PermissionChecks.ALL,
+                    DiscoveryChecks.ALL.stream().map(DiscoveryCheck::check).toList())
             .flatMap(List::stream)
             .toList();
 

@@ -17,6 +17,7 @@ import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.result.Symptom;
 import dev.mcpconformance.internal.result.Tally;
 import dev.mcpconformance.internal.survey.Survey;
+import dev.mcpconformance.internal.transport.http.Requests;
 import dev.mcpconformance.internal.wire.Intent;
 import java.util.Collection;
 import java.util.List;
@@ -136,8 +137,13 @@ public final class Probe {
 
     /** A second client of a server over HTTP, until the check ends. It ends now if the server does not accept one. */
     public Probe anotherClient() {
+        return anotherClient(http -> {});
+    }
+
+    /** The same for one that differs from the first in this way. */
+    public Probe anotherClient(Consumer<Requests> difference) {
         survey.ensureTaken();
-        Client other = client.beside(check);
+        Client other = client.beside(check, difference);
         Session session = other.current();
         if (!session.isUsable() || session.revision() != survey.revision()) {
             Finding refused = Faults.warning(

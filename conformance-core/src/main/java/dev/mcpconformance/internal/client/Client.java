@@ -13,6 +13,7 @@ import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.spec.TransportKind;
+import dev.mcpconformance.internal.transport.http.Requests;
 import dev.mcpconformance.internal.wire.HttpResponse;
 import dev.mcpconformance.internal.wire.Intent;
 import java.time.Duration;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The kit as a client of one revision. It sends what it is given, slows down for a server that asks it to, and goes on after a fault. */
@@ -411,9 +413,9 @@ public final class Client {
     }
 
     /** Another client of a server over HTTP. Its session may not have been accepted. */
-    public Client beside(String check) {
+    public Client beside(String check, Consumer<Requests> preparation) {
         session();
-        return new Client(this, sessions.openBeside(check, () -> fence(check)));
+        return new Client(this, sessions.openBeside(check, preparation, () -> fence(check)));
     }
 
     /** Opens a fresh connection whose traffic does not count, once a rate limit has had time to lift. */

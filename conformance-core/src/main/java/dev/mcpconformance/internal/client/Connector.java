@@ -1,8 +1,11 @@
 package dev.mcpconformance.internal.client;
 
 import dev.mcpconformance.internal.ledger.Observer;
+import dev.mcpconformance.internal.oauth.AuthDiscovery;
+import dev.mcpconformance.internal.oauth.LoginListener;
 import dev.mcpconformance.internal.recording.RecordingWriter;
 import dev.mcpconformance.internal.recording.Track;
+import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.transport.Inbox;
 import dev.mcpconformance.internal.transport.Site;
@@ -59,6 +62,20 @@ public final class Connector implements AutoCloseable {
     /** Records the connections that are opened from now on. */
     public void recordTo(RecordingWriter writer) {
         recording = Optional.of(writer);
+    }
+
+    /** Gets a token, if the user asked for that. It comes before the first connection. */
+    public void logIn(LoginListener listener) {
+        try {
+            site.logIn(Opening.plain(Era.HANDSHAKE.newest(), Id.of(1)).frame(), listener);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e.getMessage(), e);
+        }
+    }
+
+    /** What discovery shows, if a login has failed or the server has refused the kit. */
+    public Optional<AuthDiscovery> authDiscovery() {
+        return site.authDiscovery();
     }
 
     /** The earlier connections are judged while the new server starts. */

@@ -13,6 +13,9 @@ import dev.mcpconformance.internal.wire.Headers;
 import dev.mcpconformance.internal.wire.HttpRequest;
 import dev.mcpconformance.internal.wire.Id;
 import dev.mcpconformance.internal.wire.Intent;
+import dev.mcpconformance.internal.wire.Origin;
+import dev.mcpconformance.internal.wire.Urls;
+import java.net.URI;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -53,6 +56,7 @@ public final class Input {
     private @Nullable Id id;
     private @Nullable Trait trait;
     private @Nullable UnaryOperator<Headers> headers;
+    private @Nullable String query;
     private @Nullable String subject;
     private @Nullable Case variation;
     private Author author = Author.CHECK;
@@ -172,6 +176,11 @@ public final class Input {
         });
     }
 
+    /** Over HTTP, with this added to the query of its URL. */
+    public Input withQuery(String parameter) {
+        return withHeaders(headers().orElse(UnaryOperator.identity())).with(copy -> copy.query = parameter);
+    }
+
     /** Over HTTP, from a client that has opened no session. */
     public Input fromStranger() {
         return withHeaders(headers().orElse(UnaryOperator.identity())).with(copy -> copy.isFromStranger = true);
@@ -249,6 +258,7 @@ public final class Input {
         copy.id = id;
         copy.trait = trait;
         copy.headers = headers;
+        copy.query = query;
         copy.subject = subject;
         copy.variation = variation;
         copy.author = author;
@@ -280,6 +290,17 @@ public final class Input {
 
     public Optional<UnaryOperator<Headers>> headers() {
         return Optional.ofNullable(headers);
+    }
+
+    /** The request with the headers and the query that the check chose. */
+    HttpRequest onTrial(HttpRequest usual) {
+        HttpRequest request = usual.onTrial(headers().orElseThrow());
+        return query == null
+                ? request
+                : request.to(URI.create(Urls.originOf(usual.uri())
+                        + Origin.target(usual.uri())
+                        + (usual.uri().getRawQuery() == null ? "?" : "&")
+                        + query));
     }
 
     boolean isFromStranger() {

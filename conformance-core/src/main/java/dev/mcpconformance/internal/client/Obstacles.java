@@ -1,6 +1,7 @@
 package dev.mcpconformance.internal.client;
 
 import dev.mcpconformance.internal.diagnosis.Exhibits;
+import dev.mcpconformance.internal.diagnosis.HttpFaults;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.result.Finding;
 import java.util.ArrayList;
@@ -81,7 +82,10 @@ public final class Obstacles {
         return request.refusal()
                 .map(
                         response -> "Plain requests keep getting status " + response.status()
-                                + " and no JSON-RPC reply, as from a gateway that does not let them through. Check the server behind it, and the gateway's limits.")
+                                + HttpFaults.lackedScope(response)
+                                        .map(advice -> ". " + advice)
+                                        .orElse(
+                                                " and no JSON-RPC reply, as from a gateway that does not let them through. Check the server behind it, and the gateway's limits."))
                 .orElse(
                         "The server now refuses a plain request that it served before, and its error may say why. If that is a quota or a rate limit, lift it for the run.");
     }

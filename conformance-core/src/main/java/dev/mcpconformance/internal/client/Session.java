@@ -218,10 +218,9 @@ public final class Session {
     HttpExchange sendOverHttp(Input input) {
         Connection via = input.isFromStranger() ? connector.openBeside() : connection;
         Requests requests = via.overHttp().orElseThrow().requests();
-        HttpRequest request = input.bodiless()
+        HttpRequest request = input.onTrial(input.bodiless()
                 .map(make -> make.apply(requests))
-                .orElseGet(() -> requests.post(write(input).at(connector.clock().nanos())))
-                .onTrial(input.headers().orElseThrow());
+                .orElseGet(() -> requests.post(write(input).at(connector.clock().nanos()))));
         journal()
                 .add(
                         input,

@@ -6,6 +6,7 @@ import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.spec.TransportKind;
+import dev.mcpconformance.internal.transport.http.Requests;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.LimitExceeded;
 import dev.mcpconformance.internal.wire.Outgoing;
@@ -13,6 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The sessions of one revision. It keeps one open, and opens another when the server has stopped or a check needs it. */
@@ -198,10 +200,12 @@ public final class Sessions {
      * Opens a session as another client would, and leaves the current one open. It counts only if it is accepted. Status 429
      * may be about the number of clients, so it is waited out only where the current session draws it too.
      */
-    Session openBeside(String check, Runnable fence) {
+    Session openBeside(String check, Consumer<Requests> preparation, Runnable fence) {
         for (int tries = 1; ; tries++) {
             Connection connection = connector.openBeside();
-            connection.overHttp().orElseThrow().requests().openWithoutWaiting();
+            preparation
+                    .andThen(Requests::openWithoutWaiting)
+                    .accept(connection.overHttp().orElseThrow().requests());
             Session other =
                     start(connection, plainOpening(), check, connector.waits().opening());
             beside.add(other);

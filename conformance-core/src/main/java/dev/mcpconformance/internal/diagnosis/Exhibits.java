@@ -1,13 +1,17 @@
 package dev.mcpconformance.internal.diagnosis;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcpconformance.internal.ledger.Exchange;
 import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.result.Durations;
 import dev.mcpconformance.internal.result.Evidence;
+import dev.mcpconformance.internal.wire.Document;
 import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.HttpEvent;
 import dev.mcpconformance.internal.wire.HttpRequest;
+import dev.mcpconformance.internal.wire.HttpResponse;
+import dev.mcpconformance.internal.wire.Json;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,6 +82,27 @@ public final class Exhibits {
 
     public static List<Evidence> of(HttpExchange first, HttpExchange second) {
         return join(of(first), of(second));
+    }
+
+    /** A request, and the head of its response. */
+    public static List<Evidence> of(HttpResponse response) {
+        return Stream.of(
+                        Stream.of(sent(response.request())),
+                        response.request().body().filter(body -> body.size() > 0).map(Exhibits::sent).stream(),
+                        Stream.of(Evidence.of("response", Excerpts.of(response))))
+                .flatMap(lines -> lines)
+                .toList();
+    }
+
+    /** The same, and of its body these members or else the start. */
+    public static List<Evidence> of(Document document, String... members) {
+        String body = members.length > 0 && document.json() instanceof ObjectNode whole
+                ? Stream.of(members)
+                        .filter(whole::has)
+                        .map(member -> Json.quote(member) + ":" + Excerpts.of(whole.path(member)) + ",")
+                        .collect(Collectors.joining("", "{", "…}"))
+                : Excerpts.ofBody(document.body());
+        return join(of(document.response()), body.isEmpty() ? List.of() : List.of(Evidence.of("body", body)));
     }
 
     /** The frame, and the HTTP request and response that it came in. */

@@ -6,7 +6,10 @@ import dev.mcpconformance.internal.ledger.HttpExchange;
 import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.result.Symptom;
+import dev.mcpconformance.internal.wire.Challenge;
+import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.HttpResponse;
+import dev.mcpconformance.internal.wire.ShellWords;
 import java.util.List;
 import java.util.Optional;
 
@@ -44,10 +47,26 @@ public final class HttpFaults {
 
     /** Completes {@code what}, which says which request got which status. */
     public static Finding gateway(String what, HttpExchange http, List<Evidence> evidence) {
+        Optional<String> lackedScope = http.response().flatMap(HttpFaults::lackedScope);
         return Finding.warn(
-                        what + ". A gateway, a firewall or a limit on size in front of the server may have stopped it.",
+                        what + ". "
+                                + lackedScope.orElse(
+                                        "A gateway, a firewall or a limit on size in front of the server may have stopped it."),
                         evidence)
-                .showing(Symptom.GATEWAY, Integer.toString(http.status()));
+                .showing(Symptom.GATEWAY, lackedScope.orElse(Integer.toString(http.status())));
+    }
+
+    /** What to say if this response is no gateway's, and asks for a scope. */
+    public static Optional<String> lackedScope(HttpResponse refusal) {
+        if (!refusal.wantsMoreScope()) {
+            return Optional.empty();
+        }
+        String needed = String.join(" ", Challenge.of(refusal).scopes());
+        return Optional.of(
+                "The kit's token lacks a scope, and the server is within its rights to refuse it. Get a token that has the scope"
+                        + (needed.isEmpty()
+                                ? ", with --scope."
+                                : ", as with " + ShellWords.join(List.of("--scope", Excerpts.cut(needed, 200))) + "."));
     }
 
     private static String cause(Exchange request, HttpExchange http, String what) {

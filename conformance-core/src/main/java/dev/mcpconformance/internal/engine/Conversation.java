@@ -96,6 +96,7 @@ public final class Conversation {
         List<Session> opened = new ArrayList<>();
         Discovery discovery = new Discovery(connector, scout, settings, results, opened::add);
         try {
+            connector.logIn(new LoginWatch(results.secrets(), Optional.empty(), Progress.NONE));
             discovery.runUntil(() -> !opened.isEmpty());
         } catch (RuntimeException e) {
             results.addError(Mishaps.precondition(e), discovery.revision(), Mishaps.explain(e));

@@ -23,7 +23,6 @@ import dev.mcpconformance.internal.run.secrets.Secrets;
 import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.survey.Examples;
 import dev.mcpconformance.internal.survey.Survey;
-import dev.mcpconformance.internal.wire.Headers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -118,8 +117,14 @@ final class Examination {
     }
 
     private void noteHttp() {
-        if (client.transport() != TransportKind.STDIO && first.http().isGiven(Headers.AUTHORIZATION)) {
-            notes.add("Logging in was not tested: the kit used the Authorization header that it was given.");
+        if (client.transport() != TransportKind.STDIO
+                && first.http().hasToken()
+                && first.http().access().mint().isEmpty()) {
+            notes.add(
+                    (first.http().access().tokens().isPresent()
+                                    ? "The kit logged in."
+                                    : "Logging in was not tested: the kit used the Authorization header that it was given.")
+                            + " Expired and foreign tokens are tried only where the server trusts the kit's own issuer, as with {issuer}.");
         }
         if (connector.isGone()) {
             notes.add(Obstacle.GONE.cause());

@@ -9,6 +9,7 @@ import dev.mcpconformance.internal.client.Scout;
 import dev.mcpconformance.internal.client.Session;
 import dev.mcpconformance.internal.inputs.Consent;
 import dev.mcpconformance.internal.ledger.Observer;
+import dev.mcpconformance.internal.oauth.LoginListener;
 import dev.mcpconformance.internal.recording.Header;
 import dev.mcpconformance.internal.recording.RecordingWriter;
 import dev.mcpconformance.internal.report.ReportFormat;
@@ -27,9 +28,10 @@ import dev.mcpconformance.internal.run.Transcripts;
 import dev.mcpconformance.internal.run.secrets.Secrets;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.Revision;
-import dev.mcpconformance.internal.transport.Daemons;
+import dev.mcpconformance.internal.threads.Daemons;
 import dev.mcpconformance.internal.transport.Target;
 import dev.mcpconformance.internal.wire.Excerpts;
+import dev.mcpconformance.internal.wire.Unreachable;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -104,7 +106,7 @@ public final class Runner {
         Optional<Thread> onShutdown = recording.map(writer -> Daemons.create("shutdown", writer::breakOff));
         onShutdown.ifPresent(Runtime.getRuntime()::addShutdownHook);
         try (connector) {
-            discovery.runUntil(() -> cutShort);
+            examine(discovery, new LoginWatch(results.secrets(), recording, progress));
         } catch (RuntimeException e) {
             results.addError(Mishaps.precondition(e), discovery.revision(), Mishaps.explain(e));
         } finally {
@@ -148,6 +150,23 @@ public final class Runner {
                 started,
                 Durations.since(start),
                 transcripts.map(Transcripts::all).orElse(List.of()));
+    }
+
+    private void examine(Discovery discovery, LoginListener listener) {
+        try {
+            connector.logIn(listener);
+            discovery.runUntil(() -> cutShort);
+        } catch (Unreachable absence) {
+            results.addError(Mishaps.precondition(absence), discovery.revision(), Mishaps.explain(absence));
+        }
+        if (results.all().stream().anyMatch(result -> result.verdict() == Verdict.ERROR)) {
+            LockedOut.of(connector, settings).ifPresent(lockedOut -> {
+                notes.add(lockedOut.summary());
+                if (tested.isEmpty()) {
+                    lockedOut.judge(results, connector.transport());
+                }
+            });
+        }
     }
 
     /** Returns whether the file was written. */

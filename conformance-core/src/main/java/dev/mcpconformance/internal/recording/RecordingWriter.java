@@ -19,7 +19,7 @@ public final class RecordingWriter implements AutoCloseable {
 
     private final RecordingFile file;
     private final Header header;
-    private final Blanks blanks;
+    private volatile Blanks blanks;
     private final int messageBytes;
     private final Consumer<String> complaints;
     private final Consumer<Entry> listener;
@@ -69,7 +69,16 @@ public final class RecordingWriter implements AutoCloseable {
     }
 
     public Track newConnection() {
-        return new Track(this, blanks, connections.incrementAndGet(), 0, null);
+        return new Track(this, connections.incrementAndGet(), 0, null);
+    }
+
+    /** Keeps one more secret out of every track, from now on. */
+    public synchronized void omit(String secret) {
+        blanks = blanks.with(Spellings.of(secret));
+    }
+
+    Blanks blanks() {
+        return blanks;
     }
 
     boolean isOfARun() {

@@ -24,7 +24,7 @@ public final class Track {
     private static final int MOST_LEARNED = 32;
 
     private final RecordingWriter recorder;
-    private final Blanks given;
+
     private final long connection;
     private final long exchange;
     private final Map<Source, Sieve> sieves = new EnumMap<>(Source.class);
@@ -38,13 +38,17 @@ public final class Track {
 
     private long frames;
     private Blanks blanks;
+
+    /** Those of the whole recording, as they were when {@link #blanks} were made. */
+    private Blanks given;
+
     private boolean blanksAreStale;
     private boolean masksCookiesInData;
 
-    Track(RecordingWriter recorder, Blanks given, long connection, long exchange, @Nullable Track parent) {
+    Track(RecordingWriter recorder, long connection, long exchange, @Nullable Track parent) {
         this.parent = parent;
         this.recorder = recorder;
-        this.given = given;
+        this.given = recorder.blanks();
         this.blanks = given;
         this.connection = connection;
         this.exchange = exchange;
@@ -56,12 +60,12 @@ public final class Track {
     }
 
     private Track request(Fact.Request head) {
-        Track track = new Track(recorder, given, connection, recorder.nextExchange(), this);
+        Track track = new Track(recorder, connection, recorder.nextExchange(), this);
         track.start(
                 new Fact.Request(
                         head.method(),
-                        Redaction.url(given.applyTo(head.url())),
-                        Redaction.headers(head.headers(), given),
+                        Redaction.url(recorder.blanks().applyTo(head.url())),
+                        Redaction.headers(head.headers(), recorder.blanks()),
                         head.trial(),
                         head.purpose(),
                         head.frame()),
@@ -96,7 +100,8 @@ public final class Track {
 
     /** Made when they are needed, since one read may hold hundreds of calls. */
     private Blanks blanks() {
-        if (blanksAreStale) {
+        if (blanksAreStale || !given.equals(recorder.blanks())) {
+            given = recorder.blanks();
             blanks = given.with(learned.stream().flatMap(Spellings::of));
             blanksAreStale = false;
         }

@@ -41,7 +41,10 @@ public enum Symptom {
     GET_HELD(Kind.SHARED),
     NO_RESPONSE(Kind.SHARED),
     ONE_CLIENT_ONLY(Kind.SHARED),
-    TOKEN_CHECKED_ONCE(Kind.SHARED),
+    /** Any token is let in. The detail is where. */
+    TOKEN_UNCHECKED(Kind.SHARED),
+    /** A bad token is refused with another status than 401, which is the detail. */
+    TOKEN_STATUS(Kind.SHARED),
     MISHAP(Kind.SHARED);
 
     private enum Kind {

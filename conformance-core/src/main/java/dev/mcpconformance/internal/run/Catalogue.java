@@ -14,6 +14,9 @@ import java.util.stream.Stream;
 public final class Catalogue {
     public static final CheckInfo START = CheckInfo.of("lifecycle.start", "The server starts and speaks JSON-RPC")
             .withSource("basic/transports/index");
+    public static final CheckInfo LOGIN = CheckInfo.of(
+                    "auth.login", "The kit reaches the authorization server, and gets a token")
+            .withSource("basic/authorization/index");
     public static final CheckInfo LIMIT = CheckInfo.of("lifecycle.limits", "The server stays within the kit's limits");
     public static final CheckInfo COVERAGE = CheckInfo.of("lifecycle.coverage", "The run judges something");
     public static final CheckInfo INCOMPLETE = CheckInfo.of("lifecycle.incomplete", "The run gets through its plan")
@@ -39,7 +42,7 @@ public final class Catalogue {
 
     /** What a run needs. These appear only when they are not met, and cannot be selected. */
     public static final List<CheckInfo> PRECONDITIONS =
-            List.of(START, INCOMPLETE, LIMIT, COVERAGE, REQUESTED, NAMED_TOOL, RECORDING, REPORTS);
+            List.of(START, LOGIN, INCOMPLETE, LIMIT, COVERAGE, REQUESTED, NAMED_TOOL, RECORDING, REPORTS);
 
     private Catalogue() {}
 

@@ -47,6 +47,9 @@ public final class Mishaps {
         if (thrown instanceof Halt) {
             return Catalogue.INCOMPLETE;
         }
+        if (thrown instanceof Unreachable absence && absence.isOfLogin()) {
+            return Catalogue.LOGIN;
+        }
         return thrown instanceof LimitExceeded ? Catalogue.LIMIT : Catalogue.START;
     }
 }

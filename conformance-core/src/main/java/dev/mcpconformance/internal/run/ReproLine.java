@@ -11,6 +11,7 @@ import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Headers;
 import dev.mcpconformance.internal.wire.HttpRequest;
 import dev.mcpconformance.internal.wire.ShellWords;
+import dev.mcpconformance.internal.wire.Urls;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -179,7 +180,9 @@ record ReproLine(Target target, Secrets secrets) {
         String origin = given.replaceFirst("^(\\w+://[^/?#]*).*", "$1");
         String url = switch (request.purpose()) {
             case LEGACY_MESSAGE -> quoted(origin) + "\"$path\"";
-            case DOCUMENT -> word(origin + secrets.mask(request.uri().getRawPath()));
+            case DOCUMENT, OAUTH -> word(origin + secrets.mask(request.uri().getRawPath()));
+            case FOREIGN_DOCUMENT -> word(secrets.mask(Urls.bare(request.uri())));
+
             default -> word(given);
         };
         return url.replace("{port}", "'\"$PORT\"'");

@@ -11,6 +11,7 @@ import dev.mcpconformance.internal.client.Client;
 import dev.mcpconformance.internal.client.Halt;
 import dev.mcpconformance.internal.client.Input;
 import dev.mcpconformance.internal.client.Session;
+import dev.mcpconformance.internal.diagnosis.HttpFaults;
 import dev.mcpconformance.internal.diagnosis.ToolErrors;
 import dev.mcpconformance.internal.inputs.AnswerPolicy;
 import dev.mcpconformance.internal.inputs.Consent;
@@ -308,6 +309,9 @@ public final class Examples {
 
     private static void requireItArrived(Example example, Exchange call, boolean mustSucceed) {
         String notAgain = " the call " + Json.quote(example.name()) + ", and the kit does not send it again. ";
+        call.refusal().flatMap(HttpFaults::lackedScope).ifPresent(advice -> {
+            throw Halt.blocked("The server refused" + notAgain + advice, call);
+        });
         if (call.wasTurnedAway()
                 || call.wasStoppedByGateway()
                 || (mustSucceed && call.reply().filter(ToolErrors::isLimit).isPresent())) {

@@ -7,6 +7,7 @@ import dev.mcpconformance.internal.client.Input;
 import dev.mcpconformance.internal.client.Obstacle;
 import dev.mcpconformance.internal.client.Session;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
+import dev.mcpconformance.internal.diagnosis.HttpFaults;
 import dev.mcpconformance.internal.diagnosis.ToolErrors;
 import dev.mcpconformance.internal.inputs.ListKind;
 import dev.mcpconformance.internal.inputs.Question;
@@ -158,10 +159,15 @@ public final class Listing {
     public Optional<Halt> refusal() {
         Message reply = first.reply().orElse(null);
         String untested = ", so its " + kind.capability() + " went untested.";
+        Optional<String> lackedScope = first.refusal().flatMap(HttpFaults::lackedScope);
+        if (lackedScope.isPresent() && kind == ListKind.TOOLS) {
+            return Optional.of(
+                    Halt.blocked("The server refused " + kind.method() + untested + " " + lackedScope.get(), first));
+        }
         if (reply == null || isLate) {
             return Optional.of(
                     first.wasStoppedByGateway() && kind != ListKind.TOOLS
-                            ? Halt.sameFault("A gateway stopped " + kind.method() + ".")
+                            ? Halt.sameFault(lackedScope.orElse("A gateway stopped " + kind.method() + "."))
                             : Halt.blocked(
                                     "The server did not answer " + kind.method() + " in time" + untested
                                             + " If it is only slow, raise --timeout.",

@@ -59,6 +59,12 @@ public record CommandTarget(
         return new CommandTarget(command, addedEnvironment, directory, List.copyOf(words));
     }
 
+    /** Whether an argument, or the value of an added variable, has this placeholder. */
+    public boolean mentions(String placeholder) {
+        return Stream.concat(command.stream(), addedEnvironment.values().stream())
+                .anyMatch(word -> word.contains(placeholder));
+    }
+
     /** What the relative paths in its command start from. */
     public Path workingDirectory() {
         return Objects.requireNonNullElse(directory, Path.of("")).toAbsolutePath();

@@ -1,6 +1,7 @@
 package dev.mcpconformance.internal.transport;
 
 import dev.mcpconformance.internal.recording.Source;
+import dev.mcpconformance.internal.threads.Daemons;
 import dev.mcpconformance.internal.wire.Event;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.JsonReader;

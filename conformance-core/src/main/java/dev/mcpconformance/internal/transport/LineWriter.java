@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.mcpconformance.internal.recording.Source;
 import dev.mcpconformance.internal.recording.Track;
+import dev.mcpconformance.internal.threads.Daemons;
 import dev.mcpconformance.internal.wire.Frame;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -3,6 +3,7 @@ package dev.mcpconformance.internal.transport;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
+import dev.mcpconformance.internal.threads.Daemons;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

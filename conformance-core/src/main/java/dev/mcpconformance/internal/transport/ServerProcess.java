@@ -1,5 +1,6 @@
 package dev.mcpconformance.internal.transport;
 
+import dev.mcpconformance.internal.threads.Daemons;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

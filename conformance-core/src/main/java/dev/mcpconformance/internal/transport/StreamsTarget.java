@@ -1,6 +1,7 @@
 package dev.mcpconformance.internal.transport;
 
 import dev.mcpconformance.StreamServer;
+import dev.mcpconformance.internal.threads.Daemons;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;

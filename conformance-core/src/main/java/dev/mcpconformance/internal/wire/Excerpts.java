@@ -21,7 +21,10 @@ public final class Excerpts {
 
     /** The method, the path and the headers that matter to MCP. Of the user's own headers it shows none. */
     public static String of(HttpRequest request) {
-        return request.method() + " " + cut(request.uri().getRawPath(), STRING_WIDTH)
+        boolean isForeign = request.purpose() == HttpRequest.Purpose.FOREIGN_DOCUMENT;
+        return request.method() + " "
+                + (isForeign ? Urls.originOf(request.uri()).toString() : "")
+                + cut(request.uri().getRawPath(), STRING_WIDTH)
                 + shown(request.headers(), TELLING_HEADER.asMatchPredicate());
     }
 
@@ -30,6 +33,11 @@ public final class Excerpts {
                 + shown(
                         response.headers(),
                         TELLING_HEADER.asMatchPredicate().or(Headers.CONTENT_TYPE::equalsIgnoreCase));
+    }
+
+    /** The same, with a body that is no message. */
+    public static String of(HttpResponse response, String body) {
+        return (of(response) + "  " + ofBody(body)).strip();
     }
 
     private static String shown(Headers headers, Predicate<String> names) {

@@ -24,6 +24,10 @@ public final class HttpRequest implements Outgoing {
         LEGACY_MESSAGE("POST"),
         /** A GET of something that is not MCP, such as metadata. */
         DOCUMENT("GET"),
+        /** The same on the origin of the authorization server. */
+        FOREIGN_DOCUMENT("GET"),
+        /** A POST that asks for a token, or registers a client. */
+        OAUTH("POST"),
         /** What a browser asks before it lets a page send a request to another origin. */
         PREFLIGHT("OPTIONS");
 
@@ -57,6 +61,16 @@ public final class HttpRequest implements Outgoing {
     /** This request as a check sends it, with headers of its choice, and judges the response itself. */
     public HttpRequest onTrial(UnaryOperator<Headers> change) {
         return new HttpRequest(purpose, uri, change.apply(headers), body, headers);
+    }
+
+    /** The same request at another address. */
+    public HttpRequest to(URI other) {
+        return new HttpRequest(purpose, other, headers, body, usual);
+    }
+
+    /** The same request with a newer token. */
+    public HttpRequest withAuthorization(String value) {
+        return new HttpRequest(purpose, uri, headers.with(Headers.AUTHORIZATION, value), body, usual);
     }
 
     public boolean isOnTrial() {

@@ -27,6 +27,11 @@ public record HttpResponse(HttpRequest request, int status, Headers headers) {
         return status == 403 || status == 413 || (status >= 502 && status <= 504);
     }
 
+    /** Whether it refuses a token that may be good, and lacks a scope. */
+    public boolean wantsMoreScope() {
+        return status == 403 && Challenge.of(this).saysInsufficientScope();
+    }
+
     public boolean isRateLimit() {
         return status == 429;
     }

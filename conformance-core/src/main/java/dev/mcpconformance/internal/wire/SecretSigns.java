@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 /** What suggests a secret: the name that a value has, or its own look. */
 public final class SecretSigns {
     private static final Pattern NAME = Pattern.compile(
-            "(?i)secret|token|passw|passphrase|credential|authorization|cookie|bearer|private|keys?(?![a-z])|(?<![a-z])(auth|pass|pat|dsn|jwt|sig|signature|pwd)(?![a-z])|[_-]pw$");
+            "(?i)secret|token|passw|passphrase|credential|authorization(?![-_]servers?$)|cookie|bearer|private|keys?(?![a-z])|(?<![a-z])(auth|pass|pat|dsn|jwt|sig|signature|pwd)(?![a-z])|[_-]pw$");
     private static final Pattern HUMP = Pattern.compile("(?<=[a-z])(?=[A-Z])");
 
     /** These are evidence: the protocol's own token, and what OAuth's metadata says about tokens. */

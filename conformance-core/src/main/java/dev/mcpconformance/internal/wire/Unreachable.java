@@ -6,6 +6,7 @@ public final class Unreachable extends RuntimeException {
 
     private final String received;
     private final String output;
+    private final boolean isOfLogin;
 
     public Unreachable(String cause) {
         this(cause, "", "");
@@ -13,9 +14,28 @@ public final class Unreachable extends RuntimeException {
 
     /** Takes what came instead of MCP, and what the server's process wrote. Either may be empty. */
     public Unreachable(String cause, String received, String output) {
+        this(cause, received, output, false);
+    }
+
+    private Unreachable(String cause, String received, String output, boolean isOfLogin) {
         super(cause, null, false, false);
         this.received = received;
         this.output = output;
+        this.isOfLogin = isOfLogin;
+    }
+
+    /** The kit got no token. */
+    public static Unreachable ofLogin(String cause) {
+        return new Unreachable(cause, "", "", true);
+    }
+
+    public static Unreachable ofLogin(String cause, Document answer) {
+        return new Unreachable(cause, Excerpts.of(answer.response(), answer.body()), "", true);
+    }
+
+    /** The same, with this before its cause. */
+    public Unreachable after(String preface) {
+        return new Unreachable(preface + getMessage(), received, output, isOfLogin);
     }
 
     public String received() {
@@ -24,5 +44,9 @@ public final class Unreachable extends RuntimeException {
 
     public String output() {
         return output;
+    }
+
+    public boolean isOfLogin() {
+        return isOfLogin;
     }
 }

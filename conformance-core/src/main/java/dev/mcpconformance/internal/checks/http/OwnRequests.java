@@ -22,16 +22,16 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** HTTP requests whose headers a check chooses. No rule expects a reply to them, so the check judges the response. */
-final class OwnRequests {
+public final class OwnRequests {
     private OwnRequests() {}
 
     /** The POST of a request that the server is known to answer, with this change to its headers. */
-    static Input usual(Probe server, UnaryOperator<Headers> change) {
+    public static Input usual(Probe server, UnaryOperator<Headers> change) {
         return Input.of(server.survey().usual().question()).withHeaders(change);
     }
 
     /** The request by which a new client opens a connection in this revision: a POST or, on HTTP+SSE, the GET. */
-    static Input opening(Probe server, Revision revision, UnaryOperator<Headers> change) {
+    public static Input opening(Probe server, Revision revision, UnaryOperator<Headers> change) {
         Input opening = server.survey().transport() == TransportKind.SSE
                 ? Input.http(Requests::listen)
                 : Input.of(Opening.plain(revision, server.survey().handshake().id())
@@ -40,7 +40,7 @@ final class OwnRequests {
     }
 
     /** Whether the usual request was answered as it is when nothing is changed. */
-    static boolean isServed(Probe server, HttpExchange http) {
+    public static boolean isServed(Probe server, HttpExchange http) {
         return server.survey().usual().isError()
                 ? !http.replies().isEmpty() && http.status() != 400
                 : http.isSuccess() && http.replies().stream().noneMatch(Message::isError);
@@ -57,14 +57,14 @@ final class OwnRequests {
     }
 
     /** Sends the request, and returns what the server made of it. The check ends if that is not known. */
-    static HttpExchange attempt(Probe server, Input input) {
+    public static HttpExchange attempt(Probe server, Input input) {
         return input.hasBody()
                 ? requireResponse(server, server.ask(input).http().orElseThrow())
                 : attemptAlone(server, input);
     }
 
     /** The same, with no request after it to see that the session goes on. */
-    static HttpExchange attemptAlone(Probe server, Input input) {
+    public static HttpExchange attemptAlone(Probe server, Input input) {
         Session session = server.session();
         HttpExchange http = server.request(input);
         session.waitUntil(http::isDecided, server.waits().timeout());

@@ -226,7 +226,7 @@ public final class RunningTaskChecks {
     }
 
     /** A task of its own is then left to end if it is quick, so that what a cancellation does shows under that check. */
-    private static void withATask(Probe server, Consumer<PendingCall> body) {
+    static void withATask(Probe server, Consumer<PendingCall> body) {
         Optional<PendingCall> written = written(server).findFirst();
         if (written.isPresent()) {
             body.accept(written.get());
@@ -246,7 +246,7 @@ public final class RunningTaskChecks {
     }
 
     /** The page that has the task, or else the last. */
-    private static Exchange search(Probe client, PendingCall task) {
+    static Exchange search(Probe client, PendingCall task) {
         Exchange page = client.ask(Question.of("tasks/list"));
         for (int pages = 1;
                 !lists(page, task)
@@ -259,12 +259,12 @@ public final class RunningTaskChecks {
         return page;
     }
 
-    private static boolean lists(Exchange page, PendingCall task) {
+    static boolean lists(Exchange page, PendingCall task) {
         return Json.elements(page.result().path("tasks"))
                 .anyMatch(listed -> listed.path("taskId").equals(stateOf(task).id()));
     }
 
-    private static boolean shows(Exchange poll, PendingCall task) {
+    static boolean shows(Exchange poll, PendingCall task) {
         return poll.result().path("taskId").equals(stateOf(task).id());
     }
 
@@ -272,11 +272,11 @@ public final class RunningTaskChecks {
         return poll(task).filter(now -> now.id().equals(stateOf(task).id())).isPresent();
     }
 
-    private static Optional<TaskState> poll(PendingCall task) {
+    static Optional<TaskState> poll(PendingCall task) {
         return TaskState.of(task.ask(about(task, "get")).result());
     }
 
-    private static Question about(PendingCall task, String operation) {
+    static Question about(PendingCall task, String operation) {
         return Question.of("tasks/" + operation, stateOf(task).asParams());
     }
 

@@ -12,11 +12,18 @@ import dev.mcpconformance.internal.wire.HttpRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Writes down how to see a fault again, from what was really sent when it showed. */
 final class Reproductions {
+    private static final Set<HttpRequest.Purpose> OF_ITS_OWN_ACCORD = Set.of(
+            HttpRequest.Purpose.LISTEN,
+            HttpRequest.Purpose.DOCUMENT,
+            HttpRequest.Purpose.FOREIGN_DOCUMENT,
+            HttpRequest.Purpose.OAUTH);
+
     private Reproductions() {}
 
     /** All of a trial that the fault needs: its opening, its steps, and any fence that the evidence shows. */
@@ -116,11 +123,11 @@ final class Reproductions {
         return ownRequests(suspect).findAny().isPresent();
     }
 
-    /** The GET that a client makes of its own accord, where the evidence shows it. */
+    /** What a client asks for of its own accord, its GET stream and metadata, where the evidence shows it. */
     private static Stream<HttpRequest> ownRequests(Suspect suspect) {
         return suspect.finding()
                 .sent()
                 .flatMap(sent -> sent instanceof HttpRequest request ? Stream.of(request) : Stream.empty())
-                .filter(request -> request.purpose() == HttpRequest.Purpose.LISTEN && !request.isOnTrial());
+                .filter(request -> OF_ITS_OWN_ACCORD.contains(request.purpose()) && !request.isOnTrial());
     }
 }

@@ -32,8 +32,8 @@ record Harmless(Path directory) {
             "(?:(?:localhost|\\d{1,3}(?:\\.\\d{1,3}){3}|\\[[:\\d]+]|\\d{1,5}|\\{port})?:){1,2}(?:\\d{1,5}|\\{port})");
     private static final Pattern WORD = Pattern.compile(
             "(?=.{1,16}$)[a-z]{1,12}(?:[-_.][a-z]{1,12}|[A-Z][a-z]{3,11})?|[A-Z][a-z]{1,11}|[A-Z]{1,8}|\\p{Punct}{0,2}|python[\\d.]{1,4}");
-    private static final Pattern REFERENCE =
-            Pattern.compile("(?:(?i:bearer|basic|token)\\s+)?(?:(?:" + VARIABLE + ")+|\\$[A-Z]+(?:_[A-Z]+)*)");
+    private static final Pattern REFERENCE = Pattern.compile("(?:(?i:bearer|basic|token)\\s+)?(?:(?:" + VARIABLE
+            + ")+|\\$[A-Z]+(?:_[A-Z]+)*)|\\{issuer}(?:/\\.?[a-z]{1,16}(?:[-_.][a-z]{1,16}){0,2}){0,4}/?");
     private static final Pattern PATH =
             Pattern.compile("(?:\\.{0,2}|~|" + VARIABLE + ")(?:/(?:\\.\\.|\\.?" + NAME + "))+/?\\*?|(?:\\.?" + NAME
                     + "/)*" + NAME + "\\.(?:[cm]?[jt]s|py|jar|rb|php|sh|dll|exe|json|ya?ml|toml|db)");
@@ -93,7 +93,7 @@ record Harmless(Path directory) {
         return matches(FLAG, value);
     }
 
-    /** A variable that has not been expanded, as in <code>Bearer ${TOKEN}</code>. */
+    /** A variable that has not been expanded, as in <code>Bearer ${TOKEN}</code> or <code>{issuer}/jwks</code>. */
     static boolean isReference(String value) {
         return matches(REFERENCE, value);
     }

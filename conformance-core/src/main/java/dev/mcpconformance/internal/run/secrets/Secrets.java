@@ -30,6 +30,8 @@ public final class Secrets {
     /** Those that the server has given out. */
     private final Set<String> issued = ConcurrentHashMap.newKeySet();
 
+    private final Set<String> ofLogin = ConcurrentHashMap.newKeySet();
+
     private Secrets(SecretValues values) {
         this.known = inText(values.known());
         this.suspected = inText(values.suspected());
@@ -131,18 +133,24 @@ public final class Secrets {
         issued.addAll(inText(Json.leaves(value).map(JsonNode::asText)));
     }
 
+    /** From now on, also masks this token, code or secret of a login. */
+    public void addOfLogin(String value) {
+        ofLogin.addAll(inText(Stream.of(value)));
+    }
+
     public String mask(String text) {
         return new Occurrences(text)
                 .of(known)
                 .of(suspected)
                 .of(issued)
+                .of(ofLogin)
                 .inTellingPlaces()
                 .masked();
     }
 
     /** Masks no value on suspicion alone, so that a baseline's entry still matches after the server's command has changed. */
     public String maskSubject(String subject) {
-        return new Occurrences(subject).of(known).inTellingPlaces().masked();
+        return new Occurrences(subject).of(known).of(ofLogin).inTellingPlaces().masked();
     }
 
     /** For a refusal in the kit's own words, which has to quote the value that it refuses. */

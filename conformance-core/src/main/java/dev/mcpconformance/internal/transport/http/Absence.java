@@ -3,6 +3,7 @@ package dev.mcpconformance.internal.transport.http;
 import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.Headers;
 import dev.mcpconformance.internal.wire.HttpResponse;
+import dev.mcpconformance.internal.wire.Origin;
 import dev.mcpconformance.internal.wire.Unreachable;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -14,13 +15,14 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 
 /** Says why there is no MCP server to talk to, and what to try. */
 public final class Absence {
     private static final String GIVE_A_TOKEN = "as in --header 'Authorization: Bearer ${TOKEN}'";
+    private static final String LOG_IN =
+            "Log in with --login, or with --client-id and --client-secret, or pass a token, " + GIVE_A_TOKEN + ".";
 
     /** The ways in which a server says that it refuses the Host header, where its status does not. */
     private static final Pattern BLAMES_THE_HOST = Pattern.compile(
@@ -67,26 +69,20 @@ public final class Absence {
 
     /** The first response, if it shows that no message will get through. */
     static Optional<Unreachable> of(HttpResponse response, String body, boolean hasMessage) {
-        return cause(response, body, hasMessage).map(cause -> new Unreachable(cause, shown(response, body), ""));
+        return cause(response, body, hasMessage).map(cause -> new Unreachable(cause, Excerpts.of(response, body), ""));
     }
 
     private static Optional<String> cause(HttpResponse response, String body, boolean hasMessage) {
         int status = response.status();
         String answered = "The server answered " + status;
-        if (status == 421
-                || ((status == 400 || status == 403)
-                        && BLAMES_THE_HOST.matcher(body).find())) {
+        if (blamesTheHost(response, body)) {
             return Optional.of(
                     answered
                             + ": it does not accept the request's Host header. Add that host, with its port, to those that the server allows, or use a name that it allows, in the URL or with --header 'Host: NAME'.");
         }
-        if (status == 401 || status == 403) {
-            return Optional.of(
-                    response.request().headers().has(Headers.AUTHORIZATION)
-                            ? answered
-                                    + " to the credentials that were given. Check that the token is current, is meant for this server, and follows \"Bearer \"."
-                            : answered + ", and no Authorization header was given. If it needs a token, pass one "
-                                    + GIVE_A_TOKEN + "; the kit does not log in.");
+        if (refusesTheCaller(response, body)) {
+            return Optional.ofNullable(
+                    ofCredentials(response, body, Optional.empty()).getMessage());
         }
         if (status == 407) {
             return Optional.ofNullable(proxyRefused(status).getMessage());
@@ -129,10 +125,43 @@ public final class Absence {
                 + (response.isSuccess() ? "." : ", and look for the reason in the response and in the server's log.");
     }
 
-    static Unreachable lostAccess() {
-        return new Unreachable(
-                "The server answered 401 after it had served other requests. The token has probably expired, or a tool needs one. Pass a fresh one, "
-                        + GIVE_A_TOKEN + ".");
+    private static boolean blamesTheHost(HttpResponse response, String body) {
+        return response.status() == 421
+                || ((response.status() == 400 || response.status() == 403)
+                        && BLAMES_THE_HOST.matcher(body).find());
+    }
+
+    static boolean refusesTheCaller(HttpResponse response, String body) {
+        return (response.status() == 401 || response.status() == 403) && !blamesTheHost(response, body);
+    }
+
+    /** The first response refused the caller. {@code ownToken} names a token that the kit got itself, and what to check. */
+    static Unreachable ofCredentials(HttpResponse response, String body, Optional<String> ownToken) {
+        String answered = "The server answered " + response.status();
+        String cause = response.request().headers().has(Headers.AUTHORIZATION)
+                ? answered + " to "
+                        + ownToken.orElse(
+                                "the credentials that were given. Check that the token is current, is meant for this server, and follows \"Bearer \".")
+                : answered + ", and the kit was given no credentials. " + LOG_IN;
+        return new Unreachable(cause, Excerpts.of(response, body), "");
+    }
+
+    /** The same in mid-run. */
+    static Unreachable lostAccess(HttpResponse response, Optional<String> ownToken) {
+        String advice = response.request().headers().has(Headers.AUTHORIZATION)
+                ? ownToken.map(token -> "It no longer takes " + token)
+                        .orElse("The token has probably expired. Pass a fresh one, " + GIVE_A_TOKEN
+                                + ", or let the kit log in and renew it.")
+                : "This one needs a token. " + LOG_IN;
+        return new Unreachable("The server answered 401 after it had served other requests. " + advice);
+    }
+
+    /** No response came from the origin that the user named. */
+    static Unreachable ofAuthorizationServer(IOException failure, Origin origin, String hop) {
+        String reason = failure instanceof ConnectException
+                ? "The connection to " + hop + " was refused. Check that it is running, and that the port is right."
+                : of(failure, hop).getMessage();
+        return Unreachable.ofLogin("The authorization server " + origin + " cannot be reached. " + reason);
     }
 
     static Unreachable proxyRefused(int status) {
@@ -146,7 +175,7 @@ public final class Absence {
         if (response.isEventStream()) {
             return Optional.of(new Unreachable(
                     "The URL refuses a POST, and the event stream that a GET opens names no endpoint. A server of HTTP+SSE must send an event named endpoint first, and flush it.",
-                    shown(response, body),
+                    Excerpts.of(response, body),
                     ""));
         }
         return response.status() == 404 || response.status() == 405 ? Optional.empty() : of(response, body, false);
@@ -157,11 +186,5 @@ public final class Absence {
                 "The endpoint event names no address on the server's own origin, and the kit talks to no other. Send a path, or give the kit a URL with that host and port.",
                 Excerpts.cut(endpoint, 200),
                 "");
-    }
-
-    private static String shown(HttpResponse response, String body) {
-        return Stream.of(Excerpts.of(response), Excerpts.ofBody(body))
-                .filter(part -> !part.isEmpty())
-                .collect(Collectors.joining("  "));
     }
 }

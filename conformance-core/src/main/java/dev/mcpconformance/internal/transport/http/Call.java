@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcpconformance.internal.recording.Fact;
 import dev.mcpconformance.internal.recording.Source;
 import dev.mcpconformance.internal.recording.Track;
-import dev.mcpconformance.internal.transport.Daemons;
+import dev.mcpconformance.internal.threads.Daemons;
 import dev.mcpconformance.internal.wire.BodyReader;
 import dev.mcpconformance.internal.wire.Event;
 import dev.mcpconformance.internal.wire.HttpEvent;

@@ -1,6 +1,7 @@
 package dev.mcpconformance.internal.transport.http;
 
 import dev.mcpconformance.internal.wire.Headers;
+import dev.mcpconformance.internal.wire.Origin;
 import java.net.HttpCookie;
 import java.net.URI;
 import java.util.LinkedHashMap;

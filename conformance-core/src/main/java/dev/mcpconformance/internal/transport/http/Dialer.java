@@ -3,6 +3,7 @@ package dev.mcpconformance.internal.transport.http;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Headers;
 import dev.mcpconformance.internal.wire.HttpRequest;
+import dev.mcpconformance.internal.wire.Origin;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
@@ -56,7 +57,8 @@ final class Dialer {
         }
     }
 
-    void send(Line line, HttpRequest request, URI uri, Cookies cookies) throws IOException {
+    void send(Line line, HttpRequest request, Cookies cookies) throws IOException {
+        URI uri = request.uri();
         Optional<HttpProxy> forwarder = proxy.filter(any -> !origin.secure());
         Headers headers = Headers.NONE
                 .with("Host", origin.authority())

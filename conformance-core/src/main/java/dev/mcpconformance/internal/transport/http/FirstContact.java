@@ -3,6 +3,7 @@ package dev.mcpconformance.internal.transport.http;
 import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.wire.Event;
 import dev.mcpconformance.internal.wire.HttpEvent;
+import dev.mcpconformance.internal.wire.HttpResponse;
 import dev.mcpconformance.internal.wire.Unreachable;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +16,7 @@ import java.util.function.Consumer;
  * clear it holds the events back, so that a refusal on the way to the older transport is not judged.
  */
 final class FirstContact implements Consumer<Event> {
-    private static final Set<Integer> FALL_BACK_ON = Set.of(400, 404, 405);
+    static final Set<Integer> FALL_BACK_ON = Set.of(400, 404, 405);
 
     private final HttpSite site;
     private final Consumer<Event> sink;
@@ -54,9 +55,9 @@ final class FirstContact implements Consumer<Event> {
     void conclude(Call call) {
         if (!site.isFound() && !call.trip().isAborted()) {
             Optional<Unreachable> absence = call.failure()
-                    .map(failure -> withOutput(Absence.of(failure, site.dialer().firstHop())))
-                    .or(() ->
-                            call.response().flatMap(response -> Absence.of(response, call.body(), call.hasMessage())));
+                    .map(failure ->
+                            site.withOutput(Absence.of(failure, site.dialer().firstHop())))
+                    .or(() -> call.response().flatMap(response -> absence(response, call)));
             if (absence.isPresent()) {
                 throw absence.get();
             }
@@ -67,8 +68,13 @@ final class FirstContact implements Consumer<Event> {
         release();
     }
 
-    private Unreachable withOutput(Unreachable absence) {
-        return new Unreachable(String.valueOf(absence.getMessage()), absence.received(), site.output());
+    private Optional<Unreachable> absence(HttpResponse response, Call call) {
+        if (!Absence.refusesTheCaller(response, call.body())) {
+            return Absence.of(response, call.body(), call.hasMessage());
+        }
+        site.refused(response);
+        return Optional.of(site.withOutput(
+                Absence.ofCredentials(response, call.body(), site.access().adviceOnRefusal())));
     }
 
     private void release() {

@@ -1,6 +1,7 @@
 package dev.mcpconformance.internal.transport.http;
 
 import dev.mcpconformance.internal.wire.Headers;
+import dev.mcpconformance.internal.wire.Origin;
 import dev.mcpconformance.internal.wire.Unreachable;
 import java.net.InetSocketAddress;
 import java.net.Proxy;

@@ -1,11 +1,21 @@
 package dev.mcpconformance.internal.transport.http;
 
+import dev.mcpconformance.internal.oauth.Access;
+import dev.mcpconformance.internal.oauth.AuthDiscovery;
+import dev.mcpconformance.internal.oauth.Issuer;
+import dev.mcpconformance.internal.oauth.Login;
+import dev.mcpconformance.internal.oauth.LoginListener;
 import dev.mcpconformance.internal.spec.TransportKind;
-import dev.mcpconformance.internal.transport.Daemons;
+import dev.mcpconformance.internal.threads.Daemons;
 import dev.mcpconformance.internal.transport.Inbox;
 import dev.mcpconformance.internal.transport.Site;
 import dev.mcpconformance.internal.transport.Transport;
 import dev.mcpconformance.internal.transport.TransportLimits;
+import dev.mcpconformance.internal.wire.Frame;
+import dev.mcpconformance.internal.wire.HttpResponse;
+import dev.mcpconformance.internal.wire.Origin;
+import dev.mcpconformance.internal.wire.Unreachable;
+import dev.mcpconformance.internal.wire.Urls;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
@@ -27,6 +37,9 @@ final class HttpSite implements Site {
 
     private final TransportLimits limits;
     private final Credentials credentials;
+    private final Fetcher fetcher;
+    private final Access access;
+    private final Optional<Issuer> ownIssuer;
     private final Origin origin;
     private final Optional<Launch> launch;
     private final IdleLines idleLines = new IdleLines();
@@ -38,24 +51,63 @@ final class HttpSite implements Site {
     private @Nullable Dialer dialer;
     private volatile URI url;
     private volatile boolean died;
+    private volatile @Nullable HttpResponse refusal;
     private volatile @Nullable TransportKind kind;
 
-    HttpSite(HttpTarget target, Credentials credentials, TransportLimits limits) {
+    HttpSite(HttpTarget target, TransportLimits limits) {
         int port = target.url().contains(HttpTarget.PORT) ? Launch.freePort() : 0;
         this.limits = limits;
         this.url = target.uriWithPort(port);
         this.origin = Origin.of(url).orElseThrow();
-        this.credentials = credentials;
-        this.launch = Optional.ofNullable(target.command()).map(command -> new Launch(command, port, limits));
+        this.ownIssuer = target.needsOwnIssuer() ? Optional.of(Issuer.start()) : Optional.empty();
+        Login login = ownIssuer.map(target.login()::issuedBy).orElse(target.login());
+        this.fetcher = new Fetcher(
+                this, target.allHeaders(), login.authorizationServer().map(Urls::originOf));
+        this.access = new Access(login, fetcher, limits.timeout());
+        this.credentials = new Credentials(target.allHeaders(), access);
+        this.launch = Optional.ofNullable(target.command())
+                .map(command -> new Launch(
+                        command,
+                        word -> word.replace(HttpTarget.PORT, Integer.toString(port))
+                                .replace(
+                                        HttpTarget.ISSUER,
+                                        login.issuer().map(Issuer::url).orElse("")),
+                        limits));
         this.rateLimit = new RateLimit(limits.deadline());
         Runtime.getRuntime().addShutdownHook(onShutdown);
     }
 
     @Override
-    public Transport connect(Inbox inbox) throws IOException {
+    public void logIn(Frame initialize, LoginListener listener) throws IOException {
+        if (access.isAskedFor()) {
+            ensureListening();
+            access.logIn(url, headers -> fetcher.open(initialize, headers), listener);
+        }
+    }
+
+    @Override
+    public Optional<AuthDiscovery> authDiscovery() {
+        if (refusal == null && isFound()) {
+            return Optional.empty();
+        }
+        return access.discovered()
+                .or(() -> Optional.ofNullable(refusal).map(response -> access.discover(url, response)));
+    }
+
+    /** The server has not let in a request that was as good as the kit can make it. */
+    void refused(HttpResponse response) {
+        refusal = response;
+    }
+
+    private void ensureListening() throws IOException {
         if (launch.isPresent()) {
             launch.get().ensureListening(dialer());
         }
+    }
+
+    @Override
+    public Transport connect(Inbox inbox) throws IOException {
+        ensureListening();
         HttpTransport transport = new HttpTransport(this, inbox);
         open.add(transport);
         return transport;
@@ -119,6 +171,15 @@ final class HttpSite implements Site {
         return launch.map(Launch::output).orElse("");
     }
 
+    /** The same, with the end of the server's log, which may say why. */
+    Unreachable withOutput(Unreachable absence) {
+        return new Unreachable(String.valueOf(absence.getMessage()), absence.received(), output());
+    }
+
+    Access access() {
+        return access;
+    }
+
     Origin origin() {
         return origin;
     }
@@ -161,6 +222,8 @@ final class HttpSite implements Site {
         threads.shutdownNow();
         idleLines.close();
         launch.ifPresent(Launch::end);
+        access.close();
+        ownIssuer.ifPresent(Issuer::close);
         Daemons.removeShutdownHook(onShutdown);
     }
 }

@@ -2,11 +2,13 @@ package dev.mcpconformance.internal.transport.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mcpconformance.internal.oauth.Login;
 import dev.mcpconformance.internal.transport.CommandTarget;
 import dev.mcpconformance.internal.transport.Site;
 import dev.mcpconformance.internal.transport.Target;
 import dev.mcpconformance.internal.transport.TransportLimits;
 import dev.mcpconformance.internal.wire.Headers;
+import dev.mcpconformance.internal.wire.Origin;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLDecoder;
@@ -14,6 +16,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +28,8 @@ import org.jspecify.annotations.Nullable;
  * @param command what starts the server, unless it is running
  */
 public record HttpTarget(
-        String url, Headers headers, @Nullable CommandTarget command) implements Target {
+        String url, Headers headers, Login login, @Nullable CommandTarget command) implements Target {
+    static final String ISSUER = "{issuer}";
     static final String PORT = "{port}";
     private static final Pattern TOKEN = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
     private static final Pattern KEPT_BY_THE_KIT = Pattern.compile(
@@ -33,7 +37,8 @@ public record HttpTarget(
     private static final Pattern LONG_PATH_SEGMENT = Pattern.compile("(?=.*\\d)(?=.*[A-Za-z])[\\w=%~-]{20,}");
 
     public static HttpTarget of(String url) {
-        HttpTarget target = new HttpTarget(url.strip().replaceAll("(?i)%7Bport%7D", PORT), Headers.NONE, null);
+        HttpTarget target =
+                new HttpTarget(url.strip().replaceAll("(?i)%7Bport%7D", PORT), Headers.NONE, Login.NONE, null);
         URI parsed = target.uriWithPort(1);
         if (!"http".equalsIgnoreCase(parsed.getScheme()) && !"https".equalsIgnoreCase(parsed.getScheme())) {
             throw new IllegalArgumentException(
@@ -58,18 +63,30 @@ public record HttpTarget(
             throw new IllegalArgumentException("The value of the header " + name
                     + " has a line break, or a character that is not printable ASCII.");
         }
-        return new HttpTarget(url, headers.with(name, value.strip()), command);
+        return new HttpTarget(url, headers.with(name, value.strip()), login, command);
     }
 
     public HttpTarget startedBy(CommandTarget other) {
-        return new HttpTarget(url, headers, other);
+        return new HttpTarget(url, headers, login, other);
     }
 
-    /** Fails if the URL and the command disagree on who chooses the port. */
-    public HttpTarget requireConsistent() {
-        boolean told = command != null
-                && Stream.concat(command.command().stream(), command.addedEnvironment().values().stream())
-                        .anyMatch(word -> word.contains(PORT));
+    public HttpTarget loggingIn(UnaryOperator<Login> change) {
+        return new HttpTarget(url, headers, change.apply(login), command);
+    }
+
+    /** Whether the run has to start an issuer. */
+    boolean needsOwnIssuer() {
+        return command != null && wantsIssuer(command) && login.issuer().isEmpty();
+    }
+
+    public static boolean wantsIssuer(CommandTarget command) {
+        return command.mentions(ISSUER);
+    }
+
+    /** Fails if the URL and the command disagree on who chooses the port, or the options on how to get a token. */
+    private HttpTarget requireConsistent() {
+        login.requireConsistent(needsOwnIssuer(), allHeaders().has(Headers.AUTHORIZATION));
+        boolean told = command != null && command.mentions(PORT);
         if (url.contains(PORT) && !told) {
             throw new IllegalArgumentException(
                     "The URL has " + PORT + ", so give a command that starts the server, with " + PORT
@@ -84,7 +101,7 @@ public record HttpTarget(
 
     @Override
     public Site open(TransportLimits limits) {
-        return new HttpSite(requireConsistent(), new Credentials.Fixed(allHeaders()), limits);
+        return new HttpSite(requireConsistent(), limits);
     }
 
     @Override
@@ -105,7 +122,7 @@ public record HttpTarget(
         return command == null ? System.getenv() : command.environment();
     }
 
-    /** The headers' values, and what a URL can hide a key in: a password, a value in its query, a long part of its path. */
+    /** The headers' values, the client's secret, and what a URL can hide a key in: a password, a value in its query, a long part of its path. */
     @Override
     public List<String> credentials() {
         URI uri = uriWithPort(1);
@@ -118,7 +135,7 @@ public record HttpTarget(
                 Pattern.compile("/").splitAsStream(uri.getRawPath()).filter(LONG_PATH_SEGMENT.asMatchPredicate());
         Stream<String> password = userInfo(uri).stream().map(both -> both.substring(both.indexOf(':') + 1));
         Stream<String> inHeaders = allHeaders().fields().stream().map(Headers.Field::value);
-        return Stream.of(inQuery, inPath, password, inHeaders)
+        return Stream.of(inQuery, inPath, password, inHeaders, login.clientSecret().stream())
                 .flatMap(values -> values)
                 .toList();
     }

@@ -3,7 +3,7 @@ package dev.mcpconformance.internal.transport.http;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.mcpconformance.internal.spec.TransportKind;
-import dev.mcpconformance.internal.transport.Daemons;
+import dev.mcpconformance.internal.threads.Daemons;
 import dev.mcpconformance.internal.transport.Delivery;
 import dev.mcpconformance.internal.transport.Inbox;
 import dev.mcpconformance.internal.transport.Transport;
@@ -112,7 +112,7 @@ public final class HttpTransport implements Transport {
                 endpoint -> {});
         if (method.equals("notifications/initialized")
                 && call.request().purpose() == Purpose.MESSAGE
-                && !requests.isStateless()) {
+                && requests.opensGetStream()) {
             site.inBackground(() -> {
                 if (call.awaitEnd(site.limits().timeout()) && !hungUp) {
                     start(requests.listen(), MissingNode.getInstance(), endpoint -> {});
@@ -191,7 +191,9 @@ public final class HttpTransport implements Transport {
         if (event instanceof HttpEvent.Responded responded
                 && responded.response().status() == 401
                 && !call.request().isOnTrial()) {
-            inbox.put(new Event.Barred(Absence.lostAccess(), System.nanoTime()));
+            site.refused(responded.response());
+            inbox.put(new Event.Barred(
+                    Absence.lostAccess(responded.response(), site.access().adviceOnRefusal()), System.nanoTime()));
         } else if (event instanceof HttpEvent.Finished finished
                 && finished.end() == HttpEvent.End.BROKEN
                 && !call.hasReply()) {
@@ -239,6 +241,7 @@ public final class HttpTransport implements Transport {
         stream.trip().abort();
         stream.awaitEnd(FAREWELL);
         if (!site.isFound() && !hungUp && !wait.equals(ENDPOINT_AFTER_400)) {
+            stream.response().filter(response -> response.status() == 401).ifPresent(site::refused);
             stream.response()
                     .flatMap(response -> Absence.ofStream(response, stream.body()))
                     .ifPresent(absence -> {

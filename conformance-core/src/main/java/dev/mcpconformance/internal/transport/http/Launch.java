@@ -25,8 +25,8 @@ final class Launch {
     private final TransportLimits limits;
     private volatile @Nullable ListeningProcess process;
 
-    Launch(CommandTarget template, int port, TransportLimits limits) {
-        UnaryOperator<String> filled = text -> text.replace(HttpTarget.PORT, Integer.toString(port));
+    /** Each argument, and the value of each added variable, is {@code filled} in. */
+    Launch(CommandTarget template, UnaryOperator<String> filled, TransportLimits limits) {
         Map<String, String> environment = new HashMap<>(template.addedEnvironment());
         environment.replaceAll((name, value) -> filled.apply(value));
         this.command = new CommandTarget(

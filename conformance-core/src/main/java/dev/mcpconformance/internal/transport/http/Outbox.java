@@ -1,7 +1,7 @@
 package dev.mcpconformance.internal.transport.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.mcpconformance.internal.transport.Daemons;
+import dev.mcpconformance.internal.threads.Daemons;
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.Id;
 import java.time.Duration;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcpconformance.internal.oauth.Access;
 import dev.mcpconformance.internal.spec.Era;
 import dev.mcpconformance.internal.spec.Kit;
 import dev.mcpconformance.internal.spec.MetaKey;
@@ -15,6 +16,7 @@ import dev.mcpconformance.internal.wire.HttpRequest;
 import dev.mcpconformance.internal.wire.HttpRequest.Purpose;
 import dev.mcpconformance.internal.wire.HttpResponse;
 import dev.mcpconformance.internal.wire.Message;
+import dev.mcpconformance.internal.wire.Origin;
 import java.net.URI;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the HTTP requests of one client, with the headers that its session or its era calls for. */
 public final class Requests {
-    private static final Headers OF_ANY_REQUEST = Headers.NONE.with("User-Agent", Kit.NAME + "/" + Kit.VERSION);
-    private static final Headers OF_A_POST = Headers.NONE
+    static final Headers OF_ANY_REQUEST = Headers.NONE.with("User-Agent", Kit.NAME + "/" + Kit.VERSION);
+    static final Headers OF_A_POST = Headers.NONE
             .with("Accept", HttpResponse.JSON + ", " + HttpResponse.EVENT_STREAM)
             .with(Headers.CONTENT_TYPE, HttpResponse.JSON)
             .withAll(OF_ANY_REQUEST);
@@ -38,6 +40,8 @@ public final class Requests {
     private @Nullable URI legacyEndpoint;
     private boolean stateless;
     private volatile boolean opensWithoutWaiting;
+    private volatile boolean leavesGetStreamClosed;
+    private volatile Headers ofAnotherUser = Headers.NONE;
 
     Requests(HttpSite site) {
         this.site = site;
@@ -45,7 +49,7 @@ public final class Requests {
     }
 
     public synchronized HttpRequest post(Frame frame) {
-        Headers headers = OF_A_POST.withAll(site.credentials().headers());
+        Headers headers = OF_A_POST.withAll(common());
         if (legacyEndpoint != null) {
             return new HttpRequest(Purpose.LEGACY_MESSAGE, legacyEndpoint, headers, frame);
         }
@@ -81,17 +85,6 @@ public final class Requests {
         return new HttpRequest(Purpose.END_SESSION, site.url(), common().withAll(ofSession), null);
     }
 
-    /** A GET without the user's credentials, if the reference stays on the server's origin. */
-    public Optional<HttpRequest> document(String reference) {
-        return site.origin()
-                .resolve(site.url(), reference)
-                .map(uri -> new HttpRequest(
-                        Purpose.DOCUMENT,
-                        uri,
-                        common().without(Headers.AUTHORIZATION).with("Accept", HttpResponse.JSON),
-                        null));
-    }
-
     /** A browser sends it without any of the page's own headers. */
     public HttpRequest preflight() {
         return new HttpRequest(
@@ -122,9 +115,27 @@ public final class Requests {
         return site.origin();
     }
 
-    /** Whether the user gave this header. */
-    public boolean isGiven(String header) {
-        return site.credentials().headers().has(header);
+    /** Whether it has an Authorization header, from the user or from a login. */
+    public boolean hasToken() {
+        return site.credentials().headers().has(Headers.AUTHORIZATION);
+    }
+
+    public Access access() {
+        return site.access();
+    }
+
+    /** This client sends that token in place of the run's. */
+    public void useToken(String token) {
+        ofAnotherUser = Headers.NONE.with(Headers.AUTHORIZATION, "Bearer " + token);
+    }
+
+    /** A server may allow only one for each session, and a check wants to open it. */
+    public void leaveGetStreamClosed() {
+        leavesGetStreamClosed = true;
+    }
+
+    boolean opensGetStream() {
+        return !isStateless() && !leavesGetStreamClosed;
     }
 
     public ToolHeaders toolHeaders() {
@@ -163,7 +174,7 @@ public final class Requests {
     /** Notes a session that the server has opened or ended. */
     synchronized void learn(HttpResponse response) {
         HttpRequest request = response.request();
-        if (request.purpose() == Purpose.END_SESSION) {
+        if (request.purpose() == Purpose.END_SESSION && (response.isSuccess() || !request.isOnTrial())) {
             request.headers().get(Headers.SESSION_ID).ifPresent(issuedSessions::remove);
         } else if (isInitialize(request.json()) && response.isSuccess()) {
             response.headers().get(Headers.SESSION_ID).ifPresent(id -> {
@@ -204,7 +215,7 @@ public final class Requests {
     }
 
     private Headers common() {
-        return OF_ANY_REQUEST.withAll(site.credentials().headers());
+        return OF_ANY_REQUEST.withAll(site.credentials().headers()).withAll(ofAnotherUser);
     }
 
     private void agreeOn(String version) {

@@ -2,7 +2,7 @@ package dev.mcpconformance.internal.transport.http;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.mcpconformance.internal.transport.Daemons;
+import dev.mcpconformance.internal.threads.Daemons;
 import dev.mcpconformance.internal.wire.Event;
 import dev.mcpconformance.internal.wire.HttpEvent;
 import dev.mcpconformance.internal.wire.HttpRequest;
@@ -22,11 +22,15 @@ import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One request and its response. It is made again only where the server's response asks for that, with a redirect or status
- * 429. On a connection that breaks it never is, since the server may have acted on it.
+ * One request and its response. It is made again only where the server's response asks for that, with a redirect, status
+ * 429, or status 401 for a token that can be renewed. On a connection that breaks it never is, since the server may have acted on it.
  */
 final class RoundTrip {
     private static final int MOST_REDIRECTS = 5;
+
+    /** A token that lives for a second may be over when it arrives. */
+    private static final int MOST_RENEWALS = 2;
+
     private static final Duration STARVING = Duration.ofMillis(400);
 
     private final HttpSite site;
@@ -53,9 +57,10 @@ final class RoundTrip {
     /** Sends the request, and returns when the head of its response has come. */
     HttpResponse open(Consumer<Event> sink) throws IOException {
         URI uri = request.uri();
-        for (int redirects = 0, refusals = 0; ; ) {
+        for (int redirects = 0, refusals = 0, renewals = 0; ; ) {
             awaitTurn(sink);
-            Line.Head answer = send(uri);
+            HttpRequest sent = site.credentials().upToDate(request, sink).to(uri);
+            Line.Head answer = send(sent);
             head = answer;
             if (answer.status() != 429) {
                 site.rateLimit().endStreak();
@@ -73,17 +78,21 @@ final class RoundTrip {
                 if (request.purpose() == HttpRequest.Purpose.MESSAGE && !site.isFound()) {
                     site.moved(from, uri);
                 }
-            } else if (answer.status() != 429
-                    || !isWorthRepeating(++refusals)
-                    || !site.rateLimit().pauseFor(answer.headers())
-                    || isWrittenByTheUser()) {
-                return new HttpResponse(request, answer.status(), answer.headers());
+            } else {
+                boolean mayPassNow = switch (answer.status()) {
+                    case 401 -> renewals++ < MOST_RENEWALS && site.credentials().renewAfter(sent, sink);
+                    case 429 -> isWorthRepeating(++refusals) && site.rateLimit().pauseFor(answer.headers());
+                    default -> false;
+                };
+                if (!mayPassNow || isWrittenByTheUser()) {
+                    return new HttpResponse(request, answer.status(), answer.headers());
+                }
             }
             requireNonNull(line).close();
         }
     }
 
-    /** Such a call may be allowed only once, and status 429 does not prove that it never ran. */
+    /** Such a call may be allowed only once, and no status proves that it never ran. */
     private boolean isWrittenByTheUser() {
         return request.body().filter(frame -> frame.isSentBy(Label.WRITTEN)).isPresent();
     }
@@ -104,23 +113,23 @@ final class RoundTrip {
         }
     }
 
-    private Line.Head send(URI uri) throws IOException {
+    private Line.Head send(HttpRequest sent) throws IOException {
         Optional<Line> idle = site.idleLines().take();
         Line taken = idle.isPresent() ? idle.get() : site.dialer().dial(socket -> onAbort(() -> Dialer.close(socket)));
         line = taken;
         onAbort(taken::close);
         askedNanos = System.nanoTime();
         try {
-            return exchange(taken, uri);
+            return exchange(taken, sent);
         } catch (IOException e) {
             taken.close();
             throw e;
         }
     }
 
-    private Line.Head exchange(Line taken, URI uri) throws IOException {
+    private Line.Head exchange(Line taken, HttpRequest sent) throws IOException {
         try {
-            site.dialer().send(taken, request, uri, client.cookies());
+            site.dialer().send(taken, sent, client.cookies());
         } catch (IOException refusedEarly) {
             // A server that refuses a large body may answer and hang up before it has all of it.
             return taken.receiveHead();

@@ -1,5 +1,6 @@
 package dev.mcpconformance.internal.transport.http;
 
+import dev.mcpconformance.internal.wire.Origin;
 import java.io.IOException;
 import java.net.Socket;
 import javax.net.ssl.SSLParameters;

@@ -3,6 +3,7 @@ package dev.mcpconformance.internal.transport.http;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mcpconformance.internal.wire.Headers;
+import dev.mcpconformance.internal.wire.Origin;
 import java.net.URI;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

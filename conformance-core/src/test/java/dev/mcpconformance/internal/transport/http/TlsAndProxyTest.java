@@ -9,6 +9,7 @@ import dev.mcpconformance.RunResults;
 import dev.mcpconformance.ServerUnderTest;
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.fixtures.reference.http.HttpServer;
+import dev.mcpconformance.internal.wire.Origin;
 import dev.mcpconformance.proof.Reference;
 import java.io.IOException;
 import java.net.InetAddress;

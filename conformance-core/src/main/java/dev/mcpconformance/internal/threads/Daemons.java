@@ -1,4 +1,4 @@
-package dev.mcpconformance.internal.transport;
+package dev.mcpconformance.internal.threads;
 
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
@@ -21,7 +21,7 @@ public final class Daemons {
     }
 
     /** Whether the thread ended in time. */
-    static boolean join(Thread thread, Duration wait) {
+    public static boolean join(Thread thread, Duration wait) {
         try {
             thread.join(wait.toMillis());
         } catch (InterruptedException e) {

@@ -1,4 +1,4 @@
-package dev.mcpconformance.internal.transport.http;
+package dev.mcpconformance.internal.wire;
 
 import java.net.URI;
 import java.util.Locale;
@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A scheme, a host and a port. The kit talks to one only. */
+/** A scheme, a host and a port. */
 public record Origin(boolean secure, String host, int port) {
     /** {@link URI#getHost} refuses the underscores that container names have. */
     private static final Pattern AUTHORITY = Pattern.compile("(?:.*@)?(\\[[^]]+]|[^:@\\[\\]]+)(?::(\\d{1,5})?)?");
@@ -37,7 +37,7 @@ public record Origin(boolean secure, String host, int port) {
     }
 
     /** The path and the query, as a request names them. */
-    static String target(URI uri) {
+    public static String target(URI uri) {
         return (uri.getRawPath().isEmpty() ? "/" : uri.getRawPath())
                 + (uri.getRawQuery() == null ? "" : "?" + uri.getRawQuery());
     }
@@ -47,11 +47,11 @@ public record Origin(boolean secure, String host, int port) {
     }
 
     /** The host without the brackets of an IPv6 address. */
-    String bareHost() {
+    public String bareHost() {
         return host.replaceAll("[\\[\\]]", "");
     }
 
-    String authority() {
+    public String authority() {
         return port == usualPort(secure) ? host : host + ":" + port;
     }
 

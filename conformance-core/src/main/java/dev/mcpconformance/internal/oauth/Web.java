@@ -1,0 +1,20 @@
+package dev.mcpconformance.internal.oauth;
+
+import dev.mcpconformance.internal.wire.Document;
+import dev.mcpconformance.internal.wire.Headers;
+import java.net.URI;
+
+/** Makes the requests that are no part of a session. It reaches the server's origin, the one that the user named, and no other. */
+public interface Web {
+    boolean mayContact(URI url);
+
+    /**
+     * A GET of JSON, with no token.
+     *
+     * @throws Unreachable if no response comes
+     */
+    Document get(URI url);
+
+    /** The same for a POST. */
+    Document post(URI url, Headers headers, String body);
+}
