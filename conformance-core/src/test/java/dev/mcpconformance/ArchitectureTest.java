@@ -30,22 +30,26 @@ class ArchitectureTest {
             entry("shape", "spec wire"),
             entry("schema", "wire"),
             entry("recording", "spec wire"),
-            entry("transport", "recording spec wire"),
+            entry("threads", ""),
+            entry("oauth", "spec threads wire"),
+            entry("transport", "oauth recording spec threads wire"),
             entry("ledger", "spec wire"),
             entry("diagnosis", "spec result wire ledger"),
             entry("rules", "shape schema spec result wire ledger diagnosis"),
             entry("calls", "wire"),
             entry("inputs", "calls spec wire ledger diagnosis"),
-            entry("client", "recording spec result wire transport ledger diagnosis rules inputs"),
+            entry("client", "oauth recording spec result wire transport ledger diagnosis rules inputs"),
             entry("survey", "calls spec result wire transport ledger diagnosis inputs client"),
-            entry("checks", "calls schema shape spec result wire transport ledger diagnosis inputs client survey"),
+            entry(
+                    "checks",
+                    "calls oauth schema shape spec result wire transport ledger diagnosis inputs client survey"),
             entry("report", "spec result"),
             entry(
                     "run",
                     "calls recording spec result wire transport ledger diagnosis rules inputs client checks report"),
             entry(
                     "engine",
-                    "calls recording spec result wire transport ledger diagnosis rules inputs client survey checks report run"),
+                    "calls recording spec result wire transport ledger diagnosis rules inputs client survey checks report run oauth threads"),
             entry("api", "run"));
 
     @Test
@@ -73,6 +77,17 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("org.junit..", "org.opentest4j..", "dev.mcpconformance.fixtures..")
+                .check(CORE);
+    }
+
+    @Test
+    void onlyOnePackageKnowsTheOauthLibrary() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(INTERNAL + "oauth")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("com.nimbusds..")
                 .check(CORE);
     }
 

@@ -46,6 +46,18 @@ class PackagingIT {
     }
 
     @Test
+    void coreBringsNoCopyOfALibraryThatSpringHasToo(Installation kit) throws IOException {
+        String core = "dev/mcpconformance/conformance-core/%1$s/conformance-core-%1$s".formatted(Checkout.VERSION);
+
+        assertThat(entries(kit.repository().resolve(core + ".jar")))
+                .filteredOn(entry -> entry.endsWith(".class"))
+                .allMatch(entry -> entry.startsWith("dev/mcpconformance/"));
+        assertThat(kit.repository().resolve(core + ".pom"))
+                .content()
+                .doesNotContain("<groupId>com.nimbusds", "<groupId>org.apache.httpcomponents");
+    }
+
+    @Test
     void scriptWorksThroughLinksAndItsJarIsReproducible(Installation kit, @TempDir Path folder) throws IOException {
         Files.createSymbolicLink(folder.resolve("first link"), kit.clonedKit().resolve("mcp-conformance"));
         Files.createSymbolicLink(
@@ -62,17 +74,17 @@ class PackagingIT {
     }
 
     @Test
-    void jarRunsAloneAndLoadsNoTemplateEngineUnasked(@TempDir Path folder) throws IOException {
+    void jarRunsAloneAndLoadsNoTemplateEngineAndNoOauthLibraryUnasked(@TempDir Path folder) throws IOException {
         Files.copy(Checkout.JAR, folder.resolve("the kit.jar"));
 
         Shell.in(folder)
                 .run(
-                        "java -Xlog:class+load:file=classes.log -jar 'the kit.jar' demo --only id.zero --revision 2025-11-25")
+                        "java -Xlog:class+load:file=classes.log -jar 'the kit.jar' demo --transport http --only id.zero --revision 2025-11-25")
                 .expect(0);
 
         assertThat(Files.readAllLines(folder.resolve("classes.log")))
                 .anyMatch(line -> line.contains("picocli"))
-                .noneMatch(line -> line.contains("mustache"));
+                .noneMatch(line -> line.contains("mustache") || line.contains("nimbus"));
     }
 
     @Test

@@ -120,6 +120,33 @@ class UsersBuildsIT {
                 .noneMatch(name -> name.startsWith("id.") || name.startsWith("forecast"));
     }
 
+    @Test
+    void springSecurityTrustsTheKitsIssuerAndNeedsItsAudienceCheck(Installation kit) throws Exception {
+        Shell project = kit.project("spring-security", folder);
+
+        project.run("mvn -B -ntp test").expect(1);
+
+        TestReport report = surefire("WeatherApplicationTest");
+        assertThat(report.namesWith("error")).isEmpty();
+        assertThat(report.failed()).noneMatch(name -> name.matches("(auth|id)\\..*|forecast.*"));
+        assertThat(folder.resolve("target/mcp-conformance/example.WeatherApplicationTest.txt"))
+                .content()
+                .contains(
+                        "PASS auth.audience",
+                        "PASS auth.expired",
+                        "PASS auth.signature",
+                        "PASS auth.resource-metadata",
+                        "PASS id.zero");
+
+        project.run("""
+                        grep -v audiences src/main/resources/application.properties >lax
+                        mv lax src/main/resources/application.properties
+                        mvn -B -ntp test -Dmcp.conformance.only='auth.*'
+                        """).expect(1);
+
+        assertThat(surefire("WeatherApplicationTest").failed()).containsExactly("auth.audience [2025-11-25, http]");
+    }
+
     private TestReport surefire(String testClass) throws Exception {
         return TestReport.read(folder.resolve("target/surefire-reports/TEST-example." + testClass + ".xml"));
     }

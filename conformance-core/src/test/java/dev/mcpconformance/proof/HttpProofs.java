@@ -17,18 +17,17 @@ final class HttpProofs {
                             "(http|session|header|auth)\\..*|lifecycle.initialize|discover.(result|fallback)|tools.(list|call|unknown)|notification.(initialized|unknown)|response.from-client|version.unsupported|error.(unknown-method|not-json)|concurrency.(clients|cached-reply)"))
             .toArray(String[]::new);
 
-    static final List<Proof> ALL = Stream.of(
-                    statuses(), streams(), clients(), sessions(), headers(), tokens(), messages())
+    static final List<Proof> ALL = Stream.of(statuses(), streams(), clients(), sessions(), headers(), messages())
             .flatMap(List::stream)
             .toList();
 
     private HttpProofs() {}
 
-    private static Proof fails(String fault, String check, String says) {
+    static Proof fails(String fault, String check, String says) {
         return light(Proof.fails(fault, check, says));
     }
 
-    private static Proof warns(String fault, String check, String says) {
+    static Proof warns(String fault, String check, String says) {
         return light(Proof.warns(fault, check, says));
     }
 
@@ -202,25 +201,5 @@ final class HttpProofs {
                         warns("legacy-resume-refused", "http.legacy-headers-ignored", "refused for its Last-Event-ID"))
                 .map(Proof::stateless)
                 .toList();
-    }
-
-    private static List<Proof> tokens() {
-        return List.of(
-                fails("no-token-403", "auth.missing-token-401", "got status 403"),
-                fails("any-token-accepted", "auth.invalid-token-401", "made-up token was served"),
-                fails("token-only-at-opening", "auth.missing-token-401", "a session's id is no credential"),
-                fails("any-token-in-session", "auth.invalid-token-401", "a session's id is no credential"),
-                fails("metadata-no-resource", "auth.resource-metadata", "names no resource"),
-                fails("metadata-other-resource", "auth.resource-metadata", "not the URL that the kit was given"),
-                warns("metadata-parent-resource", "auth.resource-metadata", "a parent of the server's URL"),
-                fails("metadata-missing", "auth.resource-metadata", "got status 404"),
-                fails("challenge-no-metadata", "auth.resource-metadata", "does not point to the resource metadata")
-                        .in("2025-06-18"),
-                fails("metadata-no-issuer", "auth.resource-metadata", "names no authorization server"),
-                warns("metadata-offline-access", "auth.scopes", "offline_access")
-                        .stateless(),
-                warns("challenge-no-scope", "auth.scopes", "no scope parameter"),
-                warns("static-token", "auth.resource-metadata", "fine for a static token")
-                        .with(options -> options.only("auth.*")));
     }
 }

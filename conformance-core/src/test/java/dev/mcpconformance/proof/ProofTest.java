@@ -41,6 +41,7 @@ class ProofTest {
                         light,
                         HostProofs.ALL,
                         HttpProofs.ALL,
+                        AuthProofs.ALL,
                         OutageProofs.ALL,
                         CauseProofs.ALL,
                         InteractionProofs.ALL)

@@ -9,7 +9,9 @@ import dev.mcpconformance.Conformance;
 import dev.mcpconformance.ConformanceOptions;
 import dev.mcpconformance.RunResults;
 import dev.mcpconformance.ServerUnderTest;
+import dev.mcpconformance.TokenIssuer;
 import dev.mcpconformance.Verdict;
+import dev.mcpconformance.fixtures.reference.Fault;
 import dev.mcpconformance.fixtures.reference.Faults;
 import dev.mcpconformance.fixtures.reference.ReferenceServer;
 import dev.mcpconformance.fixtures.reference.http.HttpServer;
@@ -24,6 +26,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.assertj.core.api.ThrowingConsumer;
 
 /** Runs the kit on the reference server, in this JVM. */
@@ -44,19 +48,41 @@ public final class Reference {
         return Conformance.run(server(arguments), options);
     }
 
-    /** Over HTTP the kit is given the token, if one of the arguments names a fault or variant that asks for it. */
+    /** Over HTTP the kit is given the token, or is the issuer, if one of the arguments names a fault or variant that asks for it. */
     public static RunResults run(TransportKind transport, ConformanceOptions options, String... arguments) {
         if (transport == TransportKind.STDIO) {
             return run(options, arguments);
         }
+        if (hasAFaultThat(Faults::needsIssuer, arguments)) {
+            return runAsIssuer(transport, options, http -> {}, arguments);
+        }
         try (HttpServer http = listen(arguments)) {
-            ServerUnderTest server = ServerUnderTest.url(transport == TransportKind.SSE ? http.sseUrl() : http.url());
-            boolean needsToken = List.of(arguments).contains("oauth")
-                    || Faults.httpOnly().stream()
-                            .anyMatch(fault -> List.of(arguments).contains(fault.name()) && Faults.needsToken(fault));
+            ServerUnderTest server = at(http, transport);
+            boolean needsToken = List.of(arguments).contains("oauth") || hasAFaultThat(Faults::needsToken, arguments);
             return Conformance.run(
                     needsToken ? server.withHeader("Authorization", "Bearer " + TokenGate.TOKEN) : server, options);
         }
+    }
+
+    static RunResults runAsIssuer(
+            TransportKind transport, ConformanceOptions options, Consumer<HttpServer> decorator, String... arguments) {
+        try (TokenIssuer issuer = TokenIssuer.start();
+                HttpServer http = listen(
+                        decorator,
+                        Stream.concat(Stream.of(arguments), Stream.of("--issuer", issuer.url()))
+                                .toArray(String[]::new))) {
+            return Conformance.run(at(http, transport).trusting(issuer), options);
+        }
+    }
+
+    private static ServerUnderTest at(HttpServer http, TransportKind transport) {
+        return ServerUnderTest.url(transport == TransportKind.SSE ? http.sseUrl() : http.url());
+    }
+
+    private static boolean hasAFaultThat(Predicate<Fault> need, String... arguments) {
+        return Faults.httpOnly().stream()
+                .filter(fault -> List.of(arguments).contains(fault.name()))
+                .anyMatch(need);
     }
 
     public static HttpServer listen(String... arguments) {
@@ -115,7 +141,7 @@ public final class Reference {
     }
 
     /** Each problem as its verdict and its check, once. */
-    static List<String> summary(RunResults run) {
+    public static List<String> summary(RunResults run) {
         return problems(run).stream()
                 .map(result -> result.verdict() + " " + result.check())
                 .distinct()

@@ -88,11 +88,13 @@ final class Skips {
 
     /** For the plain server, when it speaks only this revision. */
     static void assertOfRevision(RunResults run, Revision revision, TransportKind transport) {
-        Set<String> expected = ids(
-                "cancel.by-server tools.embedded-capability tools.example auth.invalid-token-401 auth.missing-token-401 auth.resource-metadata auth.scopes "
-                        + (revision.era() == Era.HANDSHAKE
-                                ? "id.server-request progress.own-tokens http.preflight"
-                                : "http.preflight"));
+        Set<String> expected = ids("cancel.by-server tools.embedded-capability tools.example "
+                + (revision.era() == Era.HANDSHAKE
+                        ? "id.server-request progress.own-tokens http.preflight"
+                        : "http.preflight"));
+        Catalogue.selectable().stream()
+                .filter(check -> check.area().equals("auth"))
+                .forEach(check -> expected.add(check.id()));
         expected.removeIf(check -> !Catalogue.find(check).orElseThrow().appliesTo(revision, transport));
 
         assertThat(skipped(run)).containsExactlyInAnyOrderElementsOf(expected);

@@ -233,7 +233,7 @@ final class RunOptions implements CommandLine.IModelTransformer {
     private static List<String> asTyped(OptionSpec flag, Disclosure disclosure) {
         String name = flag.longestName();
         return flag.typeInfo().isBoolean()
-                ? List.of(name)
+                ? (flag.<Boolean>getValue() ? List.of(name) : List.of())
                 : flag.originalStringValues().stream()
                         .flatMap(value -> Stream.of(name, shown(name, value, disclosure)))
                         .toList();

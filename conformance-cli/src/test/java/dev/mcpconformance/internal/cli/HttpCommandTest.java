@@ -27,6 +27,15 @@ class HttpCommandTest {
             run --url http://127.0.0.1:{port} --header Mcp-Method:x | sets the header Mcp-Method itself
             run --url http://127.0.0.1:{port} --env A=b             | for a server that the kit starts
             run --header K:v -- server                              | --header needs --url
+            run --login -- server                                   | need --url
+            run -- server {issuer}                                  | need --url
+            run --url http://127.0.0.1:1 --client-secret hunter2    | needs --client-id
+            run --url http://127.0.0.1:1 --client-id me             | needs --client-secret
+            run --url http://127.0.0.1:1 --client-secret ${NO_SUCH} | NO_SUCH, which is not set
+            run --url http://127.0.0.1:1 --scope read               | --scope needs
+            run --url http://127.0.0.1:1 --login -- server {issuer} | signs its own tokens
+            run --url http://me:hunter2@127.0.0.1:1 --login         | no Authorization header
+            run --url http://127.0.0.1:1 --authorization-server a.b | as in https://auth.example.com
             demo --transport pigeon                                 | stdio, http or sse
             demo --transport http --fault banner                    | does not show over http
             """)

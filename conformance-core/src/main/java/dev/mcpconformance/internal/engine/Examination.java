@@ -41,6 +41,7 @@ final class Examination {
     private final Survey survey;
     private final List<Check> checks;
     private final List<String> notes = new ArrayList<>();
+    private boolean isShutOut;
 
     Examination(Connector connector, Scout scout, Session first, Settings settings, Consent consent, Secrets secrets) {
         this.secrets = secrets;
@@ -75,6 +76,7 @@ final class Examination {
     List<Outcome> run(Progress progress) {
         Sweep sweep = new Sweep(client, survey, checks, settings.seed(), progress, List.of());
         sweep.run();
+        isShutOut = sweep.isShutOut();
         sweep.sessions().forEach(connector::count);
 
         Conclusion conclusion = new Conclusion(client, survey, sweep, settings, secrets);
@@ -143,6 +145,6 @@ final class Examination {
 
     /** Whether nothing more is worth sending, in any revision. */
     boolean metAnOutage() {
-        return client.obstacles().endTheRun();
+        return isShutOut || client.obstacles().endTheRun();
     }
 }

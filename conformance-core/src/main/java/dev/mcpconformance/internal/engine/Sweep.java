@@ -18,6 +18,7 @@ import dev.mcpconformance.internal.result.Skip;
 import dev.mcpconformance.internal.result.Tally;
 import dev.mcpconformance.internal.run.Mishaps;
 import dev.mcpconformance.internal.survey.Survey;
+import dev.mcpconformance.internal.wire.Unreachable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,6 +39,7 @@ final class Sweep {
     private final Map<Check, Observations> observations = new LinkedHashMap<>();
     private final List<Finding> mishaps = new ArrayList<>();
     private final List<Session> earlier;
+    private boolean isShutOut;
     private int done;
     private int total;
 
@@ -158,6 +160,7 @@ final class Sweep {
         } catch (RuntimeException | StackOverflowError e) {
             Finding mishap = Mishaps.explain(e);
             mishaps.add(mishap);
+            isShutOut |= e instanceof Unreachable;
             tally.add(mishap);
             client.sessions().drop();
         }
@@ -173,6 +176,11 @@ final class Sweep {
 
     List<Finding> mishaps() {
         return List.copyOf(mishaps);
+    }
+
+    /** Whether the server could no longer be reached, or no longer let the kit in. */
+    boolean isShutOut() {
+        return isShutOut;
     }
 
     /** Those whose traffic counts. */

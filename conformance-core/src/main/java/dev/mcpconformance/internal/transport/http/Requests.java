@@ -18,10 +18,10 @@ import dev.mcpconformance.internal.wire.HttpResponse;
 import dev.mcpconformance.internal.wire.Message;
 import dev.mcpconformance.internal.wire.Origin;
 import java.net.URI;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the HTTP requests of one client, with the headers that its session or its era calls for. */
@@ -34,7 +34,10 @@ public final class Requests {
 
     private final HttpSite site;
     private final Cookies cookies;
-    private final Set<String> issuedSessions = new LinkedHashSet<>();
+
+    /** Each with the token that a check opened it with, since only its own user may end a session. */
+    private final Map<String, Headers> issuedSessions = new LinkedHashMap<>();
+
     private Headers ofSession = Headers.NONE;
     private boolean agreed;
     private @Nullable URI legacyEndpoint;
@@ -178,7 +181,11 @@ public final class Requests {
             request.headers().get(Headers.SESSION_ID).ifPresent(issuedSessions::remove);
         } else if (isInitialize(request.json()) && response.isSuccess()) {
             response.headers().get(Headers.SESSION_ID).ifPresent(id -> {
-                issuedSessions.add(id);
+                issuedSessions.put(
+                        id,
+                        new Headers(request.headers().fields().stream()
+                                .filter(field -> field.name().equals(Headers.AUTHORIZATION) && request.hasChosen(field))
+                                .toList()));
                 ofSession = request.isOnTrial() ? ofSession : ofSession.with(Headers.SESSION_ID, id);
             });
         }
@@ -197,11 +204,13 @@ public final class Requests {
 
     /** A DELETE for each session that is still open, those that trials have opened included. */
     synchronized List<HttpRequest> farewells() {
-        return issuedSessions.stream()
-                .map(id -> new HttpRequest(
+        return issuedSessions.entrySet().stream()
+                .map(session -> new HttpRequest(
                         Purpose.END_SESSION,
                         site.url(),
-                        common().withAll(ofSession).with(Headers.SESSION_ID, id),
+                        common().withAll(ofSession)
+                                .withAll(session.getValue())
+                                .with(Headers.SESSION_ID, session.getKey()),
                         null))
                 .toList();
     }

@@ -40,7 +40,7 @@ class RateLimitTest {
         try (HttpServer http = Reference.listen(server -> server.answer(
                         any -> requests.incrementAndGet() % 2 == 1,
                         Response.empty(429).withHeader("Retry-After", "0.1")));
-                HttpSite site = Sites.of(http, new Credentials.Fixed(Headers.NONE), Duration.ofMillis(150))) {
+                HttpSite site = Sites.of(http, Duration.ofMillis(150))) {
             Requests client = new Requests(site);
             for (int round = 0; round < 3; round++) {
                 assertThat(Sites.status(site, client, client.post(Sites.INITIALIZE)))
@@ -53,7 +53,7 @@ class RateLimitTest {
     void limitThatStaysIsGivenUpOn() throws IOException {
         try (HttpServer http = Reference.listen(
                         server -> server.answer(any -> true, Response.empty(429).withHeader("Retry-After", "0.1")));
-                HttpSite site = Sites.of(http, new Credentials.Fixed(Headers.NONE), Duration.ofMillis(150))) {
+                HttpSite site = Sites.of(http, Duration.ofMillis(150))) {
             Requests client = new Requests(site);
 
             assertThat(Sites.status(site, client, client.post(Sites.INITIALIZE)))

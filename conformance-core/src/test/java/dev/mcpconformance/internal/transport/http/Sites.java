@@ -18,10 +18,9 @@ final class Sites {
 
     private Sites() {}
 
-    static HttpSite of(HttpServer server, Credentials credentials, Duration deadline) {
+    static HttpSite of(HttpServer server, Duration deadline) {
         return new HttpSite(
                 HttpTarget.of(server.url().toString()),
-                credentials,
                 new TransportLimits(JsonReader.DEFAULT, 0, TIMEOUT, TIMEOUT, deadline));
     }
 
