@@ -105,8 +105,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>${surefire.version}</version>
           <configuration>
-            <!-- The script's compiler and collector use less CPU. Many runs share this heap; UnrulyServersIT holds one to 256 MiB. -->
-            <argLine>-Xmx1g -Xms1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <!-- The script's compiler uses less CPU. Many runs share this heap, and most of them end while their objects are young. UnrulyServersIT holds one to 256 MiB. -->
+            <argLine>-Xmx2g -Xms2g -Xmn1500m -XX:TieredStopAtLevel=1 -XX:+UseParallelGC</argLine>
             <!-- Servers under test write to stderr, some of them a great deal. -->
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
           </configuration>

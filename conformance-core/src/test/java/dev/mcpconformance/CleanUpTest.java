@@ -14,12 +14,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Inside a user's test JVM, a run leaves no process, thread or socket. */
 @Isolated
@@ -37,33 +37,49 @@ class CleanUpTest {
         new ServerSocket(0, 1, InetAddress.getLoopbackAddress()).close();
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"ignores-sigterm", "endless-line", "stops-reading"})
-    void afterStdio(String fault) {
-        assertNothingIsLeftBy(ServerUnderTest.mainClass(ReferenceServer.class, "--fault", fault));
+    @Test
+    void afterStdio() {
+        assertNothingIsLeftBy(
+                List.of("ignores-sigterm", "endless-line", "stops-reading"),
+                fault -> ServerUnderTest.mainClass(ReferenceServer.class, "--fault", fault));
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"endless-notifications", "endless-stream"})
-    void afterHttp(String fault) {
-        assertNothingIsLeftBy(ServerUnderTest.url("http://127.0.0.1:{port}/mcp")
-                .startedBy(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        ReferenceServer.class.getName(),
-                        "--fault",
-                        fault,
-                        "--http",
-                        "{port}"));
+    @Test
+    void afterHttp() {
+        assertNothingIsLeftBy(List.of("endless-notifications", "endless-stream"), fault -> overHttp("--fault", fault));
     }
 
-    private static void assertNothingIsLeftBy(ServerUnderTest server) {
+    @Test
+    void afterBeingTheIssuer() {
+        assertNothingIsLeftBy(List.of("jwt"), variant -> overHttp("--variant", variant, "--issuer", "{issuer}"));
+    }
+
+    private static ServerUnderTest overHttp(String... arguments) {
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        return ServerUnderTest.url("http://127.0.0.1:{port}/mcp")
+                .startedBy(Stream.concat(
+                                Stream.of(
+                                        java,
+                                        "-XX:TieredStopAtLevel=1",
+                                        ReferenceServer.class.getName(),
+                                        "--http",
+                                        "{port}"),
+                                Stream.of(arguments))
+                        .toArray(String[]::new))
+                .withEnvironment("CLASSPATH", System.getProperty("java.class.path"));
+    }
+
+    /** Each server has its name among its arguments, so its process is looked for as soon as its own run has ended. */
+    private static void assertNothingIsLeftBy(List<String> names, Function<String, ServerUnderTest> servers) {
         List<ProcessHandle> processes = ProcessHandle.current().descendants().toList();
         Set<String> channels = openChannels();
 
-        assertThat(Conformance.run(server, OPTIONS).results())
-                .anyMatch(result -> result.check().equals("tools.list"));
+        Reference.eachAtOnce(names, name -> {
+            assertThat(Conformance.run(servers.apply(name), OPTIONS).results())
+                    .anyMatch(result -> result.check().equals("tools.list"));
+            assertThat(ProcessHandle.current().descendants())
+                    .noneMatch(process -> commandOf(process).contains(name));
+        });
 
         assertThat(ProcessHandle.current().descendants().toList()).isSubsetOf(processes);
         await().untilAsserted(() -> {
@@ -71,6 +87,15 @@ class CleanUpTest {
                     .noneMatch(thread -> thread.getName().startsWith("mcp-conformance"));
             assertThat(openChannels()).allMatch(channels::contains);
         });
+    }
+
+    /** The JDK cuts a long one short. Only Linux shows it. */
+    private static String commandOf(ProcessHandle process) {
+        try {
+            return Files.readString(Path.of("/proc/" + process.pid() + "/cmdline"));
+        } catch (IOException ended) {
+            return "";
+        }
     }
 
     /** Sockets and pipes. Only Linux shows them. */

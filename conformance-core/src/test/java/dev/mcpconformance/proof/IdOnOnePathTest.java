@@ -37,7 +37,7 @@ class IdOnOnePathTest {
 
     record Case(Kind kind, String path, IdFaults.Damage damage) {}
 
-    @Property(tries = 2, seed = "12", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
+    @Property(tries = 1, seed = "12", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
     void isCaughtWithAShortScript(@ForAll("cases") List<Case> cases) {
         Reference.eachAtOnce(cases, each -> assertCaught(each.kind(), each.path(), each.damage()));
     }
@@ -64,6 +64,6 @@ class IdOnOnePathTest {
                         Arbitraries.of(KINDS), Arbitraries.of(IdFaults.paths()), Arbitraries.of(IdFaults.Damage.class))
                 .as(Case::new)
                 .list()
-                .ofSize(12);
+                .ofSize(24);
     }
 }

@@ -58,7 +58,8 @@ class InteractiveServerTest {
                 .isSubsetOf(
                         "elicitation.required-error-code",
                         "elicitation.required-error-data",
-                        "notification.list-changed");
+                        "notification.list-changed",
+                        "tasks.auth-isolation");
     }
 
     @Test

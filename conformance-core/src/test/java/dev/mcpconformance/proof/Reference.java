@@ -106,8 +106,8 @@ public final class Reference {
                 .toList();
     }
 
-    /** jqwik makes its tries in turn, and a run mostly waits. So a try draws several cases, which run here side by side. */
-    static <T> void eachAtOnce(List<T> cases, ThrowingConsumer<T> test) {
+    /** A run mostly waits. So where tests go in turn, as the tries of jqwik do, one takes several cases side by side. */
+    public static <T> void eachAtOnce(List<T> cases, ThrowingConsumer<T> test) {
         cases.stream()
                 .map(each -> CompletableFuture.runAsync(
                         () -> assertThat(each).satisfies(test), work -> new Thread(work).start()))

@@ -38,7 +38,7 @@ class TwoFaultsTest {
     private static final ConformanceOptions OPTIONS =
             Reference.OPTIONS.revisions("2025-11-25").skip("concurrency.*", "stdio.huge-request");
 
-    @Property(tries = 2, seed = "12", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
+    @Property(tries = 1, seed = "12", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
     void secondFaultFailsWhileTheFirstIsExcused(@ForAll("pairs") List<List<String>> pairs) {
         Reference.eachAtOnce(pairs, TwoFaultsTest::assertSecondFails);
     }
@@ -57,6 +57,6 @@ class TwoFaultsTest {
 
     @Provide
     Arbitrary<List<List<String>>> pairs() {
-        return Arbitraries.of(FAULTS).list().ofSize(2).uniqueElements().list().ofSize(5);
+        return Arbitraries.of(FAULTS).list().ofSize(2).uniqueElements().list().ofSize(10);
     }
 }

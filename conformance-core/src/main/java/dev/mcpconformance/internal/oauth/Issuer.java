@@ -1,7 +1,6 @@
 package dev.mcpconformance.internal.oauth;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.nimbusds.jose.jwk.JWKSet;
 import dev.mcpconformance.internal.wire.Json;
 import java.net.URI;
 import java.util.regex.Pattern;
@@ -38,7 +37,7 @@ public final class Issuer implements AutoCloseable {
     private Loopback.Page page(URI request) {
         String path = request.getPath();
         if (path.equals(KEYS) || path.equals("/.well-known/jwks.json")) {
-            return Loopback.Page.json(200, new JWKSet(SigningKeys.published().toPublicJWK()));
+            return Loopback.Page.json(200, SigningKeys.publicKeySet());
         }
         if (METADATA.matcher(path).find()) {
             return Loopback.Page.json(200, metadata(path.contains(OTHER) ? otherUrl() : url()));

@@ -2,6 +2,7 @@ package dev.mcpconformance.internal.oauth;
 
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JWSAlgorithm;
+import com.nimbusds.jose.jwk.JWKSet;
 import com.nimbusds.jose.jwk.KeyUse;
 import com.nimbusds.jose.jwk.RSAKey;
 import com.nimbusds.jose.jwk.gen.RSAKeyGenerator;
@@ -20,6 +21,11 @@ final class SigningKeys {
 
     static RSAKey published() {
         return PUBLISHED.join();
+    }
+
+    /** As JSON. */
+    static String publicKeySet() {
+        return new JWKSet(published().toPublicJWK()).toString();
     }
 
     /** One that no issuer publishes. */
