@@ -70,9 +70,10 @@ final class LockedOut {
     String summary() {
         Optional<String> foreign = discovery.issuers().stream()
                 .findFirst()
-                .filter(issuer -> Urls.parse(issuer)
-                        .filter(url -> !Urls.originOf(url).equals(Urls.originOf(discovery.server())))
-                        .isPresent());
+                .filter(issuer -> !discovery.isTheKits(issuer)
+                        && Urls.parse(issuer)
+                                .filter(url -> !discovery.mayContact(url))
+                                .isPresent());
         String found = Stream.of(
                         discovery
                                 .resourceMetadata()

@@ -1,21 +1,19 @@
 package dev.mcpconformance.internal.oauth;
 
-import dev.mcpconformance.internal.wire.Headers;
+import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.HttpResponse;
 import java.net.URI;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** How one run gets into a protected server. */
 public final class Access implements AutoCloseable {
-    /** Sends the request that opens a connection, with these headers, and leaves no session behind. */
-    @FunctionalInterface
-    public interface Opener {
-        HttpResponse open(Headers headers);
-    }
+    /** A verifier that is left to throw gives 500. */
+    private static final Set<Integer> REFUSALS = Set.of(401, 403, 500);
 
     private final Login login;
     private final Web web;
@@ -37,11 +35,11 @@ public final class Access implements AutoCloseable {
     }
 
     /** Gets a token, if the user asked for that. Throws {@link Unreachable} if it gets none, or cannot reach the authorization server. */
-    public void logIn(URI server, Opener opener, LoginListener listener) {
-        AuthDiscovery discovery = discover(server, opener.open(Headers.NONE));
+    public void logIn(URI server, Frame initialize, LoginListener listener) {
+        AuthDiscovery discovery = discover(server, web.openWithoutToken(initialize));
         ofLogin = Optional.of(discovery);
         if (login.issuer().isPresent()) {
-            mint = Optional.of(mintFor(discovery, opener, listener));
+            mint = Optional.of(mintFor(discovery, listener));
             tokens = Optional.of(new Tokens(mint.get(), InstantSource.system()));
         } else if (login.isAsClient()) {
             tokens = Optional.of(new Tokens(grant(discovery, listener), InstantSource.system()));
@@ -52,7 +50,7 @@ public final class Access implements AutoCloseable {
     }
 
     /** These tokens are worthless elsewhere, so they take whatever resource the server names, and every scope. */
-    private Mint mintFor(AuthDiscovery discovery, Opener opener, LoginListener listener) {
+    private Mint mintFor(AuthDiscovery discovery, LoginListener listener) {
         Mint standard = new Mint(
                 login.issuer().orElseThrow(),
                 discovery
@@ -65,14 +63,9 @@ public final class Access implements AutoCloseable {
                         .toList(),
                 listener);
         return Stream.of(standard, standard.withPlainType())
-                .filter(candidate ->
-                        !isRefusal(opener.open(Headers.NONE.with(Headers.AUTHORIZATION, "Bearer " + candidate.good()))))
+                .filter(candidate -> !REFUSALS.contains(web.statusOfAPing(candidate.good())))
                 .findFirst()
                 .orElse(standard);
-    }
-
-    private static boolean isRefusal(HttpResponse response) {
-        return response.status() == 401 || response.status() == 403 || response.status() == 500;
     }
 
     private Grant grant(AuthDiscovery discovery, LoginListener listener) {

@@ -7,6 +7,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.mcpconformance.internal.threads.Daemons;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.Map;
@@ -34,7 +35,8 @@ final class Loopback implements AutoCloseable {
 
     Loopback() {
         try {
-            server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+            server =
+                    HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
         } catch (IOException e) {
             throw new UncheckedIOException("No port is free: " + e.getMessage(), e);
         }

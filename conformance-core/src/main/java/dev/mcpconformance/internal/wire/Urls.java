@@ -6,13 +6,16 @@ import java.util.Optional;
 
 /** Reads the addresses that servers and users give. */
 public final class Urls {
+    /** Messages repeat a URL, so one that no client would take is refused. */
+    private static final int LONGEST = 2048;
+
     private Urls() {}
 
     /** Empty unless this is a whole HTTP URL. */
     public static Optional<URI> parse(String text) {
         try {
             return Optional.of(new URI(new URI(text).toASCIIString()))
-                    .filter(uri -> Origin.of(uri).isPresent());
+                    .filter(uri -> text.length() <= LONGEST && Origin.of(uri).isPresent());
         } catch (URISyntaxException malformed) {
             return Optional.empty();
         }

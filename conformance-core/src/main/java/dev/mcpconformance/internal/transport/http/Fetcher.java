@@ -12,6 +12,7 @@ import dev.mcpconformance.internal.wire.HttpResponse;
 import dev.mcpconformance.internal.wire.Origin;
 import dev.mcpconformance.internal.wire.Urls;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.time.Duration;
@@ -57,26 +58,14 @@ final class Fetcher implements Web {
                 new HttpRequest(Purpose.OAUTH, url, accepting(HttpResponse.JSON).withAll(headers), Frame.of(body)));
     }
 
-    /** Opens as a new client does, over either transport, and ends the session that this may start. */
-    HttpResponse open(Frame initialize, Headers headers) {
-        Document answer =
-                send(new HttpRequest(Purpose.MESSAGE, site.url(), Requests.OF_A_POST.withAll(headers), initialize));
-        if (FirstContact.FALL_BACK_ON.contains(answer.status())) {
-            Document stream = send(new HttpRequest(
-                    Purpose.LEGACY_STREAM,
-                    site.url(),
-                    accepting(HttpResponse.EVENT_STREAM).withAll(headers),
-                    null));
-            answer = FirstContact.FALL_BACK_ON.contains(stream.status()) ? answer : stream;
-        }
+    @Override
+    public HttpResponse openWithoutToken(Frame initialize) {
+        Document answer = toTheEndpoint(initialize, Headers.NONE);
         answer.response()
                 .headers()
                 .get(Headers.SESSION_ID)
                 .ifPresent(id -> send(new HttpRequest(
-                        Purpose.END_SESSION,
-                        site.url(),
-                        Requests.OF_ANY_REQUEST.withAll(headers).with(Headers.SESSION_ID, id),
-                        null)));
+                        Purpose.END_SESSION, site.url(), Requests.OF_ANY_REQUEST.with(Headers.SESSION_ID, id), null)));
         if (!Absence.refusesTheCaller(answer.response(), answer.body())) {
             Absence.of(
                             answer.response(),
@@ -87,6 +76,29 @@ final class Fetcher implements Web {
                     });
         }
         return answer.response();
+    }
+
+    @Override
+    public int statusOfAPing(String token) {
+        return toTheEndpoint(
+                        Frame.of("{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"ping\"}"),
+                        Headers.NONE.with(Headers.AUTHORIZATION, "Bearer " + token))
+                .status();
+    }
+
+    /** The POST or, if the URL takes none, the GET of HTTP+SSE. */
+    private Document toTheEndpoint(Frame message, Headers headers) {
+        Document answer =
+                send(new HttpRequest(Purpose.MESSAGE, site.url(), Requests.OF_A_POST.withAll(headers), message));
+        if (answer.status() != 404 && answer.status() != 405) {
+            return answer;
+        }
+        Document stream = send(new HttpRequest(
+                Purpose.LEGACY_STREAM,
+                site.url(),
+                accepting(HttpResponse.EVENT_STREAM).withAll(headers),
+                null));
+        return stream.status() == 401 || stream.response().isEventStream() ? stream : answer;
     }
 
     private static Headers accepting(String type) {
@@ -165,14 +177,27 @@ final class Fetcher implements Web {
             dialer.send(line, request, new Cookies(Urls.originOf(request.uri())));
             Line.Head head = line.receiveHead();
             HttpResponse response = new HttpResponse(request, head.status(), head.headers());
-            return Document.of(
-                    response,
-                    response.isEventStream() ? "" : new String(line.body(head).readNBytes(LARGEST_BODY), UTF_8));
+            InputStream body = line.body(head);
+            if (response.isEventStream()) {
+                awaitAnEvent(line, body);
+                return Document.of(response, "");
+            }
+            return Document.of(response, new String(body.readNBytes(LARGEST_BODY), UTF_8));
         } catch (IOException e) {
             throw System.nanoTime() - start < wait.toNanos() ? e : new SocketTimeoutException();
         } finally {
             overdue.cancel(false);
             line.close();
+        }
+    }
+
+    /** A server may take it badly if its client is gone before it has written anything. */
+    private static void awaitAnEvent(Line line, InputStream stream) {
+        try {
+            line.limitReads(Duration.ofSeconds(1));
+            var unused = stream.read();
+        } catch (IOException silentOrGone) {
+            // Only the head was asked for.
         }
     }
 }

@@ -16,7 +16,7 @@ import java.util.function.Consumer;
  * clear it holds the events back, so that a refusal on the way to the older transport is not judged.
  */
 final class FirstContact implements Consumer<Event> {
-    static final Set<Integer> FALL_BACK_ON = Set.of(400, 404, 405);
+    private static final Set<Integer> FALL_BACK_ON = Set.of(400, 404, 405);
 
     private final HttpSite site;
     private final Consumer<Event> sink;

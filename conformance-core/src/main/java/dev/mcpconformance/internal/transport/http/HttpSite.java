@@ -81,7 +81,7 @@ final class HttpSite implements Site {
     public void logIn(Frame initialize, LoginListener listener) throws IOException {
         if (access.isAskedFor()) {
             ensureListening();
-            access.logIn(url, headers -> fetcher.open(initialize, headers), listener);
+            access.logIn(url, initialize, listener);
         }
     }
 
