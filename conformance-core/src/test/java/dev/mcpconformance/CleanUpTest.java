@@ -13,8 +13,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -38,20 +38,18 @@ class CleanUpTest {
     }
 
     @Test
-    void afterStdio() {
-        assertNothingIsLeftBy(
-                List.of("ignores-sigterm", "endless-line", "stops-reading"),
-                fault -> ServerUnderTest.mainClass(ReferenceServer.class, "--fault", fault));
+    void overEitherTransportAndAsTheIssuer() {
+        assertNothingIsLeftBy(Map.of(
+                "ignores-sigterm", overStdio("ignores-sigterm"),
+                "endless-line", overStdio("endless-line"),
+                "stops-reading", overStdio("stops-reading"),
+                "endless-notifications", overHttp("--fault", "endless-notifications"),
+                "endless-stream", overHttp("--fault", "endless-stream"),
+                "--issuer", overHttp("--variant", "jwt", "--issuer", "{issuer}")));
     }
 
-    @Test
-    void afterHttp() {
-        assertNothingIsLeftBy(List.of("endless-notifications", "endless-stream"), fault -> overHttp("--fault", fault));
-    }
-
-    @Test
-    void afterBeingTheIssuer() {
-        assertNothingIsLeftBy(List.of("jwt"), variant -> overHttp("--variant", variant, "--issuer", "{issuer}"));
+    private static ServerUnderTest overStdio(String fault) {
+        return ServerUnderTest.mainClass(ReferenceServer.class, "--fault", fault);
     }
 
     private static ServerUnderTest overHttp(String... arguments) {
@@ -69,13 +67,13 @@ class CleanUpTest {
                 .withEnvironment("CLASSPATH", System.getProperty("java.class.path"));
     }
 
-    /** Each server has its name among its arguments, so its process is looked for as soon as its own run has ended. */
-    private static void assertNothingIsLeftBy(List<String> names, Function<String, ServerUnderTest> servers) {
+    /** Each server goes by one of its arguments, so its process is looked for as soon as its own run has ended. */
+    private static void assertNothingIsLeftBy(Map<String, ServerUnderTest> servers) {
         List<ProcessHandle> processes = ProcessHandle.current().descendants().toList();
         Set<String> channels = openChannels();
 
-        Reference.eachAtOnce(names, name -> {
-            assertThat(Conformance.run(servers.apply(name), OPTIONS).results())
+        Reference.eachAtOnce(List.copyOf(servers.keySet()), name -> {
+            assertThat(Conformance.run(servers.get(name), OPTIONS).results())
                     .anyMatch(result -> result.check().equals("tools.list"));
             assertThat(ProcessHandle.current().descendants())
                     .noneMatch(process -> commandOf(process).contains(name));
