@@ -9,17 +9,21 @@ import dev.mcpconformance.fixtures.reference.Faults;
 import dev.mcpconformance.internal.result.CheckInfo;
 import dev.mcpconformance.internal.run.Catalogue;
 import dev.mcpconformance.internal.run.Coverage;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.DynamicContainer;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each check is proved by a fault, and each fault draws exactly the problems that its proof names. */
 @Execution(ExecutionMode.CONCURRENT)
@@ -27,6 +31,7 @@ class ProofTest {
 
     private static final Set<String> SEEN_BROKEN = ConcurrentHashMap.newKeySet();
     private static final AtomicInteger PROVED = new AtomicInteger();
+    private static final int LISTS = 8;
 
     static Stream<Proof> proofs() {
         List<Proof> light = Stream.of(
@@ -48,9 +53,22 @@ class ProofTest {
                 .flatMap(List::stream);
     }
 
-    @ParameterizedTest(name = "{0}")
-    @MethodSource("proofs")
-    void faultIsNamed(Proof proof) {
+    /** The thread that hands out tests also runs some. With a single list, all others would wait while it runs a slow one. */
+    @TestFactory
+    Stream<DynamicContainer> faultIsNamed() {
+        List<Proof> all = proofs().toList();
+        return IntStream.range(0, LISTS)
+                .mapToObj(list -> DynamicContainer.dynamicContainer(
+                        "List " + list,
+                        IntStream.iterate(list, at -> at < all.size(), at -> at + LISTS)
+                                .mapToObj(all::get)
+                                .map(proof -> DynamicTest.dynamicTest(
+                                        proof.toString(),
+                                        () -> Assertions.assertTimeoutPreemptively(
+                                                Duration.ofMinutes(3), () -> assertIsNamed(proof))))));
+    }
+
+    private static void assertIsNamed(Proof proof) {
         RunResults run = proof.run();
 
         assertThat(Reference.problems(run))
