@@ -27,7 +27,7 @@ class CleanUpTest {
     private static final ConformanceOptions OPTIONS = Reference.OPTIONS
             .revisions("2025-11-25")
             .only("tools.list", "concurrency.one-write")
-            .timeout(Duration.ofSeconds(1))
+            .timeout(Duration.ofMillis(500))
             .maxConfirmations(1)
             .maxShrinks(1);
 

@@ -39,17 +39,18 @@ class ProofTest {
                 .flatMap(List::stream)
                 .map(Proof::withoutLoad)
                 .toList();
+        // Those that wait longest come first, so that none is left to wait alone at the end.
         return Stream.of(
-                        IdProofs.ALL,
-                        ReplyProofs.ALL,
-                        FrameProofs.ALL,
-                        light,
-                        HostProofs.ALL,
-                        HttpProofs.ALL,
-                        AuthProofs.ALL,
                         OutageProofs.ALL,
                         CauseProofs.ALL,
-                        InteractionProofs.ALL)
+                        IdProofs.ALL,
+                        ReplyProofs.ALL,
+                        InteractionProofs.ALL,
+                        FrameProofs.ALL,
+                        HttpProofs.ALL,
+                        light,
+                        AuthProofs.ALL,
+                        HostProofs.ALL)
                 .flatMap(List::stream);
     }
 
