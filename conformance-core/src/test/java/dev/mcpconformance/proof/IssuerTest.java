@@ -34,9 +34,15 @@ class IssuerTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"HTTP,jwt", "SSE,jwt", "HTTP,jwt-plain-type", "HTTP,jwt-no-get-or-delete", "HTTP,jwt-only-for-calls"})
-    void serverThatVerifiesEachTokenPasses(TransportKind transport, String variant) {
-        RunResults run = Reference.runAsIssuer(transport, AUTH, http -> {}, "--variant", variant);
+    @CsvSource({
+        "HTTP,jwt,'2025-06-18,2026-07-28'",
+        "SSE,jwt,2025-06-18",
+        "HTTP,jwt-plain-type,2025-11-25",
+        "HTTP,jwt-no-get-or-delete,2025-11-25",
+        "HTTP,jwt-only-for-calls,2025-11-25"
+    })
+    void serverThatVerifiesEachTokenPasses(TransportKind transport, String variant, String revisions) {
+        RunResults run = Reference.runAsIssuer(transport, AUTH.revisions(revisions), http -> {}, "--variant", variant);
 
         assertThat(Reference.problems(run)).isEmpty();
         assertThat(passed(run))

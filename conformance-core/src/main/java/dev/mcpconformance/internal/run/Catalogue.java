@@ -6,6 +6,7 @@ import dev.mcpconformance.internal.result.CheckInfo;
 import dev.mcpconformance.internal.rules.ClientRules;
 import dev.mcpconformance.internal.rules.Rule;
 import dev.mcpconformance.internal.rules.Rules;
+import dev.mcpconformance.internal.spec.TransportKind;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -16,6 +17,7 @@ public final class Catalogue {
             .withSource("basic/transports/index");
     public static final CheckInfo LOGIN = CheckInfo.of(
                     "auth.login", "The kit reaches the authorization server, and gets a token")
+            .withTransports(TransportKind.HTTP, TransportKind.SSE)
             .withSource("basic/authorization/index");
     public static final CheckInfo LIMIT = CheckInfo.of("lifecycle.limits", "The server stays within the kit's limits");
     public static final CheckInfo COVERAGE = CheckInfo.of("lifecycle.coverage", "The run judges something");

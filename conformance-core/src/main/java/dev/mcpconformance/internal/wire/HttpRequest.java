@@ -36,6 +36,10 @@ public final class HttpRequest implements Outgoing {
         Purpose(String method) {
             this.method = method;
         }
+
+        public boolean isOutsideMcp() {
+            return this == DOCUMENT || this == FOREIGN_DOCUMENT || this == OAUTH;
+        }
     }
 
     private final Purpose purpose;

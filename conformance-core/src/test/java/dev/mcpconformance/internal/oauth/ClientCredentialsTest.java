@@ -22,6 +22,7 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -179,6 +180,28 @@ class ClientCredentialsTest {
 
             assertThat(Reference.problems(run)).isEmpty();
             assertThat(both.tokenRequests()).hasSizeGreaterThan(2);
+        }
+    }
+
+    @Test
+    void slowRenewalIsNotHeldAgainstTheServer() {
+        AtomicReference<AuthorizationServer> issuer = new AtomicReference<>();
+        AtomicInteger zeros = new AtomicInteger();
+        try (Protected both = new Protected(
+                http -> http.exchanges()
+                        .before(
+                                exchange -> exchange.call().id().text().equals("0") && zeros.incrementAndGet() == 1,
+                                any -> issuer.get().expireTokens()),
+                http -> http.exchanges()
+                        .when(
+                                exchange -> exchange.isPost() && zeros.get() > 0,
+                                (exchange, next) -> http.workers().later(2000, () -> next.accept(exchange))))) {
+            issuer.set(both.issuer);
+            RunResults run =
+                    Conformance.run(asClient(both.named()), FEW.only("id.zero").timeout(Duration.ofSeconds(10)));
+
+            assertThat(Reference.problems(run)).isEmpty();
+            assertThat(both.tokenRequests()).hasSize(2);
         }
     }
 

@@ -123,12 +123,12 @@ public final class Gate {
      */
     void tryEverywhere(List<Credential> credentials, Function<Attempt, Optional<Finding>> judge) {
         for (Place place : places()) {
-            for (Credential credential : credentials) {
-                Optional<Finding> fault = judge.apply(attempt(credential, place));
-                fault.ifPresent(server::report);
-                if (fault.isPresent() && place.isPost()) {
-                    return;
-                }
+            Optional<Finding> fault = credentials.stream()
+                    .flatMap(credential -> judge.apply(attempt(credential, place)).stream())
+                    .findFirst();
+            fault.ifPresent(server::report);
+            if (fault.isPresent() && place.isPost()) {
+                return;
             }
         }
     }

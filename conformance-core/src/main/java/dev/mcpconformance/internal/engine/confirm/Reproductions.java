@@ -12,18 +12,11 @@ import dev.mcpconformance.internal.wire.HttpRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Writes down how to see a fault again, from what was really sent when it showed. */
 final class Reproductions {
-    private static final Set<HttpRequest.Purpose> OF_ITS_OWN_ACCORD = Set.of(
-            HttpRequest.Purpose.LISTEN,
-            HttpRequest.Purpose.DOCUMENT,
-            HttpRequest.Purpose.FOREIGN_DOCUMENT,
-            HttpRequest.Purpose.OAUTH);
-
     private Reproductions() {}
 
     /** All of a trial that the fault needs: its opening, its steps, and any fence that the evidence shows. */
@@ -36,8 +29,19 @@ final class Reproductions {
                 reproduced);
     }
 
-    /** Just the suspect's own input, after the opening of a plain session unless it needs its own. */
+    /** Just the suspect's own input, after the opening of a plain session unless it needs its own. Metadata needs no session. */
     static Reproduction ofOwnInput(Suspect suspect, Session plain, Reproduced reproduced) {
+        List<Reproduction.Line> documents = suspect.finding()
+                .sent()
+                .flatMap(sent ->
+                        sent instanceof HttpRequest request && request.purpose().isOutsideMcp()
+                                ? Stream.of(request)
+                                : Stream.empty())
+                .map(request -> new Reproduction.Line(Optional.empty(), Optional.of(request), Timing.AT_ONCE))
+                .toList();
+        if (!documents.isEmpty()) {
+            return new Reproduction(reproduced, documents, true);
+        }
         Script alone = Script.alone(suspect, plain.opening());
         List<Journal.Entry> own = Stream.concat(alone.origins().stream(), suspect.shown().stream())
                 .toList();
@@ -123,11 +127,11 @@ final class Reproductions {
         return ownRequests(suspect).findAny().isPresent();
     }
 
-    /** What a client asks for of its own accord, its GET stream and metadata, where the evidence shows it. */
+    /** The GET that a client makes of its own accord, where the evidence shows it. */
     private static Stream<HttpRequest> ownRequests(Suspect suspect) {
         return suspect.finding()
                 .sent()
                 .flatMap(sent -> sent instanceof HttpRequest request ? Stream.of(request) : Stream.empty())
-                .filter(request -> OF_ITS_OWN_ACCORD.contains(request.purpose()) && !request.isOnTrial());
+                .filter(request -> request.purpose() == HttpRequest.Purpose.LISTEN && !request.isOnTrial());
     }
 }

@@ -80,10 +80,6 @@ public final class Absence {
                     answered
                             + ": it does not accept the request's Host header. Add that host, with its port, to those that the server allows, or use a name that it allows, in the URL or with --header 'Host: NAME'.");
         }
-        if (refusesTheCaller(response, body)) {
-            return Optional.ofNullable(
-                    ofCredentials(response, body, Optional.empty()).getMessage());
-        }
         if (status == 407) {
             return Optional.ofNullable(proxyRefused(status).getMessage());
         }

@@ -3,7 +3,6 @@ package dev.mcpconformance.internal.transport.http;
 import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.wire.Event;
 import dev.mcpconformance.internal.wire.HttpEvent;
-import dev.mcpconformance.internal.wire.HttpResponse;
 import dev.mcpconformance.internal.wire.Unreachable;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,7 +56,9 @@ final class FirstContact implements Consumer<Event> {
             Optional<Unreachable> absence = call.failure()
                     .map(failure ->
                             site.withOutput(Absence.of(failure, site.dialer().firstHop())))
-                    .or(() -> call.response().flatMap(response -> absence(response, call)));
+                    .or(() -> call.response()
+                            .flatMap(response -> site.refusalIn(response, call.body())
+                                    .or(() -> Absence.of(response, call.body(), call.hasMessage()))));
             if (absence.isPresent()) {
                 throw absence.get();
             }
@@ -66,15 +67,6 @@ final class FirstContact implements Consumer<Event> {
             site.found(TransportKind.HTTP);
         }
         release();
-    }
-
-    private Optional<Unreachable> absence(HttpResponse response, Call call) {
-        if (!Absence.refusesTheCaller(response, call.body())) {
-            return Absence.of(response, call.body(), call.hasMessage());
-        }
-        site.refused(response);
-        return Optional.of(site.withOutput(
-                Absence.ofCredentials(response, call.body(), site.access().adviceOnRefusal())));
     }
 
     private void release() {

@@ -94,9 +94,19 @@ final class HttpSite implements Site {
                 .or(() -> Optional.ofNullable(refusal).map(response -> access.discover(url, response)));
     }
 
-    /** The server has not let in a request that was as good as the kit can make it. */
-    void refused(HttpResponse response) {
+    /** What to say if this first response refuses the caller. Discovery then starts from it. */
+    Optional<Unreachable> refusalIn(HttpResponse response, String body) {
+        if (!Absence.refusesTheCaller(response, body)) {
+            return Optional.empty();
+        }
         refusal = response;
+        return Optional.of(withOutput(Absence.ofCredentials(response, body, access.adviceOnRefusal())));
+    }
+
+    /** The same for a 401 in mid-run. */
+    Unreachable lostAccess(HttpResponse response) {
+        refusal = response;
+        return Absence.lostAccess(response, access.adviceOnRefusal());
     }
 
     private void ensureListening() throws IOException {

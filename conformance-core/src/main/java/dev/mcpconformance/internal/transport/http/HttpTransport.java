@@ -191,9 +191,7 @@ public final class HttpTransport implements Transport {
         if (event instanceof HttpEvent.Responded responded
                 && responded.response().status() == 401
                 && !call.request().isOnTrial()) {
-            site.refused(responded.response());
-            inbox.put(new Event.Barred(
-                    Absence.lostAccess(responded.response(), site.access().adviceOnRefusal()), System.nanoTime()));
+            inbox.put(new Event.Barred(site.lostAccess(responded.response()), System.nanoTime()));
         } else if (event instanceof HttpEvent.Finished finished
                 && finished.end() == HttpEvent.End.BROKEN
                 && !call.hasReply()) {
@@ -241,9 +239,10 @@ public final class HttpTransport implements Transport {
         stream.trip().abort();
         stream.awaitEnd(FAREWELL);
         if (!site.isFound() && !hungUp && !wait.equals(ENDPOINT_AFTER_400)) {
-            stream.response().filter(response -> response.status() == 401).ifPresent(site::refused);
+
             stream.response()
-                    .flatMap(response -> Absence.ofStream(response, stream.body()))
+                    .flatMap(response ->
+                            site.refusalIn(response, stream.body()).or(() -> Absence.ofStream(response, stream.body())))
                     .ifPresent(absence -> {
                         throw absence;
                     });
