@@ -183,22 +183,24 @@ class ClientCredentialsTest {
         }
     }
 
+    /** The kit waits only briefly for the reply to such an id, and for the fence after it. */
     @Test
     void slowRenewalIsNotHeldAgainstTheServer() {
         AtomicReference<AuthorizationServer> issuer = new AtomicReference<>();
-        AtomicInteger zeros = new AtomicInteger();
+        AtomicInteger asked = new AtomicInteger();
         try (Protected both = new Protected(
                 http -> http.exchanges()
                         .before(
-                                exchange -> exchange.call().id().text().equals("0") && zeros.incrementAndGet() == 1,
+                                exchange -> exchange.call().id().text().equals("9007199254740993")
+                                        && asked.incrementAndGet() == 1,
                                 any -> issuer.get().expireTokens()),
                 http -> http.exchanges()
                         .when(
-                                exchange -> exchange.isPost() && zeros.get() > 0,
-                                (exchange, next) -> http.workers().later(2000, () -> next.accept(exchange))))) {
+                                exchange -> exchange.isPost() && asked.get() > 0,
+                                (exchange, next) -> http.workers().later(4000, () -> next.accept(exchange))))) {
             issuer.set(both.issuer);
-            RunResults run =
-                    Conformance.run(asClient(both.named()), FEW.only("id.zero").timeout(Duration.ofSeconds(10)));
+            RunResults run = Conformance.run(
+                    asClient(both.named()), FEW.only("id.beyond-2-53").timeout(Duration.ofSeconds(10)));
 
             assertThat(Reference.problems(run)).isEmpty();
             assertThat(both.tokenRequests()).hasSize(2);
