@@ -44,7 +44,11 @@ final class AuthProofs {
                         .in("2025-06-18"),
                 fails("metadata-no-issuer", "auth.resource-metadata", "names no authorization server"),
                 fails("metadata-issuer-no-url", "auth.resource-metadata", "that is no URL"),
-                fails("no-resource-metadata", "auth.resource-metadata", "the OAuth metadata of 2025-03-26"),
+                fails(
+                        "no-resource-metadata",
+                        "auth.resource-metadata",
+                        "uses OAuth and publishes no resource metadata"),
+                fails("issuer-unannounced", "auth.resource-metadata", "uses OAuth and publishes no resource metadata"),
                 warns("static-token", "auth.resource-metadata", "fine for a static token"),
                 warns("static-token", "auth.server-metadata", "fine for a static token")
                         .in("2025-03-26"),

@@ -83,7 +83,7 @@ public final class Access implements AutoCloseable {
 
     /** Follows this refusal afresh. */
     public AuthDiscovery discover(URI server, HttpResponse refusal) {
-        return new AuthDiscovery(web, server, refusal, login.issuer());
+        return new AuthDiscovery(web, server, refusal, login);
     }
 
     /** What the login found, even if it then failed. */

@@ -24,7 +24,7 @@ public final class AuthDiscovery {
     private final Web web;
     private final URI server;
     private final HttpResponse refusal;
-    private final Optional<Issuer> ownIssuer;
+    private final Login login;
     private final Challenge challenge;
     private final Optional<ResourceMetadata> resourceMetadata;
     private final Map<String, MetadataSearch> searches = new HashMap<>();
@@ -32,8 +32,8 @@ public final class AuthDiscovery {
     private @Nullable MetadataSearch atTheRoot;
 
     /** The {@code refusal} is what a request with no token got. */
-    AuthDiscovery(Web web, URI server, HttpResponse refusal, Optional<Issuer> ownIssuer) {
-        this.ownIssuer = ownIssuer;
+    AuthDiscovery(Web web, URI server, HttpResponse refusal, Login login) {
+        this.login = login;
         this.web = web;
         this.server = server;
         this.refusal = refusal;
@@ -89,7 +89,7 @@ public final class AuthDiscovery {
 
     /** Whether this is the issuer that the kit runs. */
     public boolean isTheKits(String issuer) {
-        return ownIssuer
+        return login.issuer()
                 .filter(own -> own.url().equals(Urls.withoutFinalSlash(issuer)))
                 .isPresent();
     }
@@ -154,6 +154,11 @@ public final class AuthDiscovery {
         return challenge.resourceMetadata().isPresent()
                 || resourceMetadata.isPresent()
                 || searchAtTheRoot().found().isPresent();
+    }
+
+    /** The same, or else the user has said so, by having the kit get its own tokens. */
+    public boolean usesOauth() {
+        return login.isAsClient() || login.issuer().isPresent() || showsOauth();
     }
 
     /** The scopes that a client asks for. */

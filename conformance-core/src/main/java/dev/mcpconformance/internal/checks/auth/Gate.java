@@ -95,10 +95,7 @@ public final class Gate {
 
     /** Authorization is optional, so only a server that follows the specification's scheme is held to it. */
     Verdict verdict() {
-        return server.session().http().access().tokens().isPresent()
-                        || discovery().showsOauth()
-                ? Verdict.FAIL
-                : Verdict.WARN;
+        return discovery().usesOauth() ? Verdict.FAIL : Verdict.WARN;
     }
 
     /** A server that lets anyone open a connection need not guard that connection, only what is asked on it. */

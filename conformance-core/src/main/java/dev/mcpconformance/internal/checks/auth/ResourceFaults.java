@@ -63,9 +63,9 @@ final class ResourceFaults {
                             refusal)
                     .breaking(METADATA, DISCOVERY);
         }
-        if (discovery.showsOauth()) {
+        if (discovery.usesOauth()) {
             return Finding.fail(
-                            "The server has the OAuth metadata of 2025-03-26, and none of the resource metadata that this revision requires. Serve JSON with resource and authorization_servers at /.well-known/oauth-protected-resource.",
+                            "The server uses OAuth and publishes no resource metadata, so a client of this revision cannot find out where to log in. Serve JSON with resource and authorization_servers at /.well-known/oauth-protected-resource.",
                             refusal)
                     .breaking(METADATA, DISCOVERY);
         }
