@@ -20,7 +20,7 @@ public final class Access implements AutoCloseable {
     private final Duration timeout;
     private volatile Optional<Tokens> tokens = Optional.empty();
     private Optional<Mint> mint = Optional.empty();
-    private Optional<Redirects> redirects = Optional.empty();
+    private Runnable cleanUp = () -> {};
     private Optional<AuthDiscovery> ofLogin = Optional.empty();
 
     public Access(Login login, Web web, Duration timeout) {
@@ -77,8 +77,9 @@ public final class Access implements AutoCloseable {
         if (!login.inBrowser()) {
             return new ClientCredentials(client, identity.orElseThrow(), scopes);
         }
-        redirects = Optional.of(new Redirects(timeout));
-        return new BrowserLogin(endpoints, client, identity, scopes, redirects.get(), listener);
+        Redirects redirects = new Redirects(timeout);
+        cleanUp = redirects::close;
+        return new BrowserLogin(endpoints, client, identity, scopes, redirects, listener);
     }
 
     /** Follows this refusal afresh. */
@@ -114,6 +115,6 @@ public final class Access implements AutoCloseable {
 
     @Override
     public void close() {
-        redirects.ifPresent(Redirects::close);
+        cleanUp.run();
     }
 }
