@@ -90,6 +90,21 @@ class IssuerTest {
     }
 
     @Test
+    void wrongResourceInTheMetadataFailsAndDoesNotEndTheRun() {
+        RunResults run = Reference.runAsIssuer(
+                TransportKind.HTTP,
+                AUTH.revisions("2025-11-25").only("auth.resource-metadata", "auth.expired"),
+                http -> http.responses(
+                        exchange -> exchange.path().equals(TokenGate.METADATA),
+                        response -> response.withBody(response.body().replace("/mcp", "/other"))),
+                "--variant",
+                "jwt");
+
+        assertThat(Reference.summary(run)).containsExactly("fail auth.resource-metadata");
+        assertThat(passed(run)).containsExactly("auth.expired");
+    }
+
+    @Test
     void callThatNeedsAnotherScopeIsNotBlamedOnAGateway() {
         RunResults run = Reference.runAsIssuer(
                 TransportKind.HTTP,

@@ -283,7 +283,8 @@ final class Connection {
         } else if (event instanceof HttpEvent http) {
             ledger.accept(http);
         } else if (event instanceof Event.Paused pause && pause.untilNanos() > pausedUntil) {
-            paused = paused.plusNanos(pause.untilNanos() - Math.max(pausedUntil, pause.nanos()));
+            paused = paused.plusNanos(
+                    pause.isRateLimit() ? pause.untilNanos() - Math.max(pausedUntil, pause.nanos()) : 0);
             pausedUntil = pause.untilNanos();
         } else if (event instanceof Event.Barred barred && !closed) {
             throw barred.cause();

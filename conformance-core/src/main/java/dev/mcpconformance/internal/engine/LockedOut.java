@@ -47,14 +47,7 @@ final class LockedOut {
     void judge(Results results, TransportKind transport) {
         List<Revision> revisions = settings.revisions() instanceof RevisionChoice.Named named
                 ? named.revisions().stream().sorted().toList()
-                : List.of(
-                        discovery.resourceMetadata().isEmpty()
-                                        && discovery
-                                                .challenge()
-                                                .resourceMetadata()
-                                                .isEmpty()
-                                ? Revision.V2025_03_26
-                                : Era.HANDSHAKE.newest());
+                : List.of(discovery.claimsResourceMetadata() ? Era.HANDSHAKE.newest() : Revision.V2025_03_26);
         for (Revision revision : revisions) {
             results.add(
                     revision,

@@ -2,6 +2,7 @@ package dev.mcpconformance.internal.oauth;
 
 import dev.mcpconformance.internal.wire.Frame;
 import dev.mcpconformance.internal.wire.HttpResponse;
+import dev.mcpconformance.internal.wire.Urls;
 import java.net.URI;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -49,23 +50,26 @@ public final class Access implements AutoCloseable {
         }
     }
 
-    /** These tokens are worthless elsewhere, so they take whatever resource the server names, and every scope. */
+    /**
+     * These tokens are worthless elsewhere, so they have every scope, and whatever resource the server names. Where it refuses that
+     * one, its metadata may be what is wrong, and its URL gets a try.
+     */
     private Mint mintFor(AuthDiscovery discovery, LoginListener listener) {
-        Mint standard = new Mint(
-                login.issuer().orElseThrow(),
-                discovery
-                        .resourceMetadata()
-                        .flatMap(ResourceMetadata::resource)
-                        .orElse(discovery.resource().toString()),
-                Stream.of(discovery.challenge().scopes(), discovery.publishedScopes(), login.scopes())
-                        .flatMap(List::stream)
-                        .distinct()
-                        .toList(),
-                listener);
-        return Stream.of(standard, standard.withPlainType())
+        List<String> scopes = Stream.of(discovery.challenge().scopes(), discovery.publishedScopes(), login.scopes())
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
+        List<Mint> candidates = Stream.concat(
+                        discovery.resourceMetadata().flatMap(ResourceMetadata::resource).stream(),
+                        Stream.of(Urls.bare(discovery.server())))
+                .distinct()
+                .map(audience -> new Mint(login.issuer().orElseThrow(), audience, scopes, listener))
+                .flatMap(standard -> Stream.of(standard, standard.withPlainType()))
+                .toList();
+        return candidates.stream()
                 .filter(candidate -> !REFUSALS.contains(web.statusOfAPing(candidate.good())))
                 .findFirst()
-                .orElse(standard);
+                .orElse(candidates.get(0));
     }
 
     private Grant grant(AuthDiscovery discovery, LoginListener listener) {

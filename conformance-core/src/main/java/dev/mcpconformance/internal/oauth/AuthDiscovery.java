@@ -6,7 +6,6 @@ import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.Headers;
 import dev.mcpconformance.internal.wire.HttpResponse;
 import dev.mcpconformance.internal.wire.ShellWords;
-import dev.mcpconformance.internal.wire.Unreachable;
 import dev.mcpconformance.internal.wire.Urls;
 import java.net.URI;
 import java.util.HashMap;
@@ -28,7 +27,7 @@ public final class AuthDiscovery {
     private final Challenge challenge;
     private final Optional<ResourceMetadata> resourceMetadata;
     private final Map<String, MetadataSearch> searches = new HashMap<>();
-    private final Map<String, Unreachable> unreachable = new HashMap<>();
+
     private @Nullable MetadataSearch atTheRoot;
 
     /** The {@code refusal} is what a request with no token got. */
@@ -96,20 +95,9 @@ public final class AuthDiscovery {
 
     /** Empty unless the kit may contact this issuer. */
     public Optional<MetadataSearch> search(String issuer) {
-        return Urls.parse(issuer).filter(web::mayContact).map(url -> search(issuer, url));
-    }
-
-    /** One that did not answer is not waited for again. */
-    private MetadataSearch search(String issuer, URI url) {
-        if (unreachable.containsKey(issuer)) {
-            throw unreachable.get(issuer);
-        }
-        try {
-            return searches.computeIfAbsent(issuer, first -> MetadataSearch.of(issuer, url, web));
-        } catch (Unreachable absence) {
-            unreachable.put(issuer, absence);
-            throw absence;
-        }
+        return Urls.parse(issuer)
+                .filter(web::mayContact)
+                .map(url -> searches.computeIfAbsent(issuer, first -> MetadataSearch.of(issuer, url, web)));
     }
 
     /** As a client of 2025-03-26 searches, which takes the server's own origin for the authorization server. */
@@ -149,11 +137,14 @@ public final class AuthDiscovery {
         return URI.create(Urls.originOf(server) + path);
     }
 
+    /** Whether it has that, or points to it. A server of 2025-03-26 does neither. */
+    public boolean claimsResourceMetadata() {
+        return challenge.resourceMetadata().isPresent() || resourceMetadata.isPresent();
+    }
+
     /** Whether the server shows any sign of the specification's scheme, which is optional. */
     public boolean showsOauth() {
-        return challenge.resourceMetadata().isPresent()
-                || resourceMetadata.isPresent()
-                || searchAtTheRoot().found().isPresent();
+        return claimsResourceMetadata() || searchAtTheRoot().found().isPresent();
     }
 
     /** The same, or else the user has said so, by having the kit get its own tokens. */

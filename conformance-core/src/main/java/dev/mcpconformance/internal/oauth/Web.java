@@ -13,11 +13,11 @@ public interface Web {
     /**
      * A GET of JSON, with no token.
      *
-     * @throws Unreachable if no response comes
+     * @throws Unreachable if the other origin gives no response
      */
     Document get(URI url);
 
-    /** The same for a POST. */
+    /** A POST. It throws {@link Unreachable} if no response comes, as do the next two. */
     Document post(URI url, Headers headers, String body);
 
     /** What the server answers to a new client with no token, over either transport. A session that this opens is ended. */

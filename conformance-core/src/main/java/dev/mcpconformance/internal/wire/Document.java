@@ -13,6 +13,12 @@ public record Document(HttpResponse response, String body, JsonNode json) {
         return new Document(response, body, JsonReader.DEFAULT.tryRead(body).orElse(MissingNode.getInstance()));
     }
 
+    /** A server may drop or ignore the requests for a path that it does not have. */
+    public static Document unanswered(HttpRequest request) {
+        return of(new HttpResponse(request, 0, Headers.NONE), "");
+    }
+
+    /** Zero if no response came. */
     public int status() {
         return response.status();
     }

@@ -51,8 +51,8 @@ public sealed interface Event
     /** The server went past a limit, and nothing more is read from it. */
     record Overflowed(LimitExceeded limit, long nanos) implements Event {}
 
-    /** The transport sends nothing until then, because the server asked it to slow down. */
-    record Paused(long untilNanos, long nanos) implements Event {}
+    /** No wait counts against the server until then: it has asked for that with status 429, or the kit is renewing its token. */
+    record Paused(long untilNanos, boolean isRateLimit, long nanos) implements Event {}
 
     /** The server cannot be reached, or no longer lets the client in. */
     record Barred(Unreachable cause, long nanos) implements Event {}

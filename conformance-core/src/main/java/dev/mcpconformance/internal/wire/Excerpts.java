@@ -29,7 +29,7 @@ public final class Excerpts {
     }
 
     public static String of(HttpResponse response) {
-        return response.status()
+        return (response.status() == 0 ? "none" : Integer.toString(response.status()))
                 + shown(
                         response.headers(),
                         TELLING_HEADER.asMatchPredicate().or(Headers.CONTENT_TYPE::equalsIgnoreCase));

@@ -17,6 +17,8 @@ import dev.mcpconformance.fixtures.reference.http.Response;
 import dev.mcpconformance.fixtures.reference.http.TokenGate;
 import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.proof.Reference;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -82,6 +84,22 @@ class DiscoveryTest {
 
             assertThat(run.toString())
                     .contains("This one needs a token", "--authorization-server " + both.issuer.url());
+        }
+    }
+
+    @Test
+    void serverThatIgnoresWellKnownAddressesIsAskedOnceAndOnlyWarned() {
+        List<Exchange> ignored = new CopyOnWriteArrayList<>();
+        try (HttpServer http = Reference.listen(
+                server ->
+                        server.exchanges().divert(exchange -> exchange.path().equals(TokenGate.METADATA), ignored::add),
+                "--fault",
+                "static-token")) {
+            RunResults run = Conformance.run(
+                    ServerUnderTest.url(http.url()).withHeader("Authorization", "Bearer " + TokenGate.TOKEN), FEW);
+
+            assertThat(Reference.summary(run)).containsExactly("warn auth.resource-metadata");
+            assertThat(ignored).hasSize(1);
         }
     }
 

@@ -14,7 +14,7 @@ import java.util.Optional;
 final class Unanswered {
     private Unanswered() {}
 
-    /** Ends the check if the kit may not go where it is, or must not ask again. A gateway's error is a warning. */
+    /** Ends the check if the kit may not go where it is, or must not ask again. No response, or a gateway's error, is a warning. */
     static Optional<Finding> in(Document document, AuthDiscovery discovery) {
         document.redirect().filter(target -> !discovery.mayContact(target)).ifPresent(target -> {
             throw onAnotherOrigin(
@@ -22,6 +22,13 @@ final class Unanswered {
         });
         if (document.response().isRateLimit()) {
             throw Halt.by(Obstacle.rateLimit(Exhibits.of(document)));
+        }
+        if (document.status() == 0) {
+            return Optional.of(Finding.warn(
+                            "A request for metadata got no HTTP response. Answer every request, with 404 if there is nothing.",
+                            Exhibits.of(document))
+                    .breaking()
+                    .showing(Symptom.NO_RESPONSE));
         }
         return Optional.of(Finding.warn(
                                 "A request for metadata got status " + document.status()

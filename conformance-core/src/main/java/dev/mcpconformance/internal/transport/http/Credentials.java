@@ -13,8 +13,7 @@ import java.util.function.Consumer;
 
 /** The user's headers, and the token that the kit has got. They are asked for at each request, since that token changes during a run. */
 final class Credentials {
-    /** A renewal that takes longer stops the clocks, so that no server is blamed for it. */
-    private static final Duration NOTICEABLE = Duration.ofMillis(250);
+    private static final Duration TICK = Duration.ofMillis(100);
 
     private final Headers given;
     private final Access access;
@@ -62,11 +61,15 @@ final class Credentials {
                         .isPresent());
     }
 
+    /** Stops the clocks for as long as the renewal takes, so that no server is blamed for that time. */
     private static void whilePaused(Runnable renewal, Consumer<Event> sink) {
+        Runnable pause =
+                () -> sink.accept(new Event.Paused(System.nanoTime() + 3 * TICK.toNanos(), false, System.nanoTime()));
         CountDownLatch done = new CountDownLatch(1);
+        pause.run();
         Daemons.start("renewal", () -> {
-            while (!Daemons.await(done, NOTICEABLE)) {
-                sink.accept(new Event.Paused(System.nanoTime() + 2 * NOTICEABLE.toNanos(), System.nanoTime()));
+            while (!Daemons.await(done, TICK)) {
+                pause.run();
             }
         });
         try {

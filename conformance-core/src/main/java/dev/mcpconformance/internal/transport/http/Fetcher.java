@@ -17,7 +17,9 @@ import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -29,6 +31,9 @@ final class Fetcher implements Web {
     private final HttpSite site;
     private final Headers given;
     private final Optional<Origin> authorizationServer;
+
+    /** Many checks ask for the same documents, and none waits for one that has timed out. */
+    private final Set<URI> silent = ConcurrentHashMap.newKeySet();
 
     /** The headers that were {@code given} go only to the server's own origin, and the Authorization header not even there. */
     Fetcher(HttpSite site, Headers given, Optional<Origin> authorizationServer) {
@@ -105,7 +110,7 @@ final class Fetcher implements Web {
         return Requests.OF_ANY_REQUEST.with("Accept", type);
     }
 
-    /** Follows redirects, and waits out a rate limit.  */
+    /** Follows redirects, and waits out a rate limit. */
     private Document send(HttpRequest request) {
         RateLimit rateLimit = new RateLimit(site.limits().deadline());
         URI url = request.uri();
@@ -147,17 +152,17 @@ final class Fetcher implements Web {
                         origin,
                         HttpProxy.to(origin, System.getenv()),
                         site.limits().timeout());
+        HttpRequest sent = new HttpRequest(
+                isOwn || request.purpose() != Purpose.DOCUMENT ? request.purpose() : Purpose.FOREIGN_DOCUMENT,
+                request.uri(),
+                (isOwn ? given : Headers.NONE).withAll(request.headers()),
+                request.body().orElse(null));
         try {
-            return exchange(
-                    dialer,
-                    new HttpRequest(
-                            isOwn || request.purpose() != Purpose.DOCUMENT
-                                    ? request.purpose()
-                                    : Purpose.FOREIGN_DOCUMENT,
-                            request.uri(),
-                            (isOwn ? given : Headers.NONE).withAll(request.headers()),
-                            request.body().orElse(null)));
+            return exchange(dialer, sent);
         } catch (IOException e) {
+            if (isOwn && sent.purpose() == Purpose.DOCUMENT) {
+                return Document.unanswered(sent);
+            }
             throw isOwn
                     ? site.withOutput(Absence.of(e, dialer.firstHop()))
                     : Absence.ofAuthorizationServer(e, origin, dialer.firstHop());
@@ -165,6 +170,9 @@ final class Fetcher implements Web {
     }
 
     private Document exchange(Dialer dialer, HttpRequest request) throws IOException {
+        if (silent.contains(request.uri())) {
+            throw new SocketTimeoutException();
+        }
         Duration wait = request.purpose() == Purpose.MESSAGE
                 ? site.limits().startupTimeout()
                 : site.limits().timeout();
@@ -184,7 +192,11 @@ final class Fetcher implements Web {
             }
             return Document.of(response, new String(body.readNBytes(LARGEST_BODY), UTF_8));
         } catch (IOException e) {
-            throw System.nanoTime() - start < wait.toNanos() ? e : new SocketTimeoutException();
+            if (System.nanoTime() - start < wait.toNanos()) {
+                throw e;
+            }
+            silent.add(request.uri());
+            throw new SocketTimeoutException();
         } finally {
             overdue.cancel(false);
             line.close();

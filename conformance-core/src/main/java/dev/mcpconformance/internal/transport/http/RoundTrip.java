@@ -106,7 +106,7 @@ final class RoundTrip {
 
     private void awaitTurn(Consumer<Event> sink) throws IOException {
         for (long wait; (wait = site.rateLimit().resumeNanos() - System.nanoTime()) > 0; ) {
-            sink.accept(new Event.Paused(site.rateLimit().resumeNanos(), System.nanoTime()));
+            sink.accept(new Event.Paused(site.rateLimit().resumeNanos(), true, System.nanoTime()));
             if (isAbortedWithin(Duration.ofNanos(wait))) {
                 throw new InterruptedIOException();
             }
