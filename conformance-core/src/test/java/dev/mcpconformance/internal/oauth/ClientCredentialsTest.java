@@ -15,6 +15,7 @@ import dev.mcpconformance.fixtures.reference.http.AuthorizationServer;
 import dev.mcpconformance.fixtures.reference.http.Exchange;
 import dev.mcpconformance.fixtures.reference.http.HttpServer;
 import dev.mcpconformance.fixtures.reference.http.Response;
+import dev.mcpconformance.fixtures.reference.json.Literal;
 import dev.mcpconformance.proof.Reference;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -183,7 +184,7 @@ class ClientCredentialsTest {
         }
     }
 
-    /** The kit waits only briefly for the reply to such an id, and for the fence after it. */
+    /** The kit waits only briefly for the fence after an invalid id, and would take the pause for a hang. */
     @Test
     void slowRenewalIsNotHeldAgainstTheServer() {
         AtomicReference<AuthorizationServer> issuer = new AtomicReference<>();
@@ -191,16 +192,15 @@ class ClientCredentialsTest {
         try (Protected both = new Protected(
                 http -> http.exchanges()
                         .before(
-                                exchange -> exchange.call().id().text().equals("9007199254740993")
-                                        && asked.incrementAndGet() == 1,
+                                exchange -> exchange.call().id() == Literal.NULL && asked.incrementAndGet() == 1,
                                 any -> issuer.get().expireTokens()),
                 http -> http.exchanges()
                         .when(
                                 exchange -> exchange.isPost() && asked.get() > 0,
                                 (exchange, next) -> http.workers().later(4000, () -> next.accept(exchange))))) {
             issuer.set(both.issuer);
-            RunResults run = Conformance.run(
-                    asClient(both.named()), FEW.only("id.beyond-2-53").timeout(Duration.ofSeconds(10)));
+            RunResults run =
+                    Conformance.run(asClient(both.named()), FEW.only("id.null").timeout(Duration.ofSeconds(10)));
 
             assertThat(Reference.problems(run)).isEmpty();
             assertThat(both.tokenRequests()).hasSize(2);
