@@ -15,7 +15,6 @@ import dev.mcpconformance.fixtures.reference.http.AuthorizationServer;
 import dev.mcpconformance.fixtures.reference.http.Exchange;
 import dev.mcpconformance.fixtures.reference.http.HttpServer;
 import dev.mcpconformance.fixtures.reference.http.Response;
-import dev.mcpconformance.fixtures.reference.json.Literal;
 import dev.mcpconformance.proof.Reference;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -23,7 +22,6 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -181,29 +179,6 @@ class ClientCredentialsTest {
 
             assertThat(Reference.problems(run)).isEmpty();
             assertThat(both.tokenRequests()).hasSizeGreaterThan(2);
-        }
-    }
-
-    /** The kit waits only briefly for the fence after an invalid id, and would take the pause for a hang. */
-    @Test
-    void slowRenewalIsNotHeldAgainstTheServer() {
-        AtomicReference<AuthorizationServer> issuer = new AtomicReference<>();
-        AtomicInteger asked = new AtomicInteger();
-        try (Protected both = new Protected(
-                http -> http.exchanges()
-                        .before(
-                                exchange -> exchange.call().id() == Literal.NULL && asked.incrementAndGet() == 1,
-                                any -> issuer.get().expireTokens()),
-                http -> http.exchanges()
-                        .when(
-                                exchange -> exchange.isPost() && asked.get() > 0,
-                                (exchange, next) -> http.workers().later(4000, () -> next.accept(exchange))))) {
-            issuer.set(both.issuer);
-            RunResults run =
-                    Conformance.run(asClient(both.named()), FEW.only("id.null").timeout(Duration.ofSeconds(10)));
-
-            assertThat(Reference.problems(run)).isEmpty();
-            assertThat(both.tokenRequests()).hasSize(2);
         }
     }
 

@@ -19,9 +19,11 @@ final class Sites {
     private Sites() {}
 
     static HttpSite of(HttpServer server, Duration deadline) {
-        return new HttpSite(
-                HttpTarget.of(server.url().toString()),
-                new TransportLimits(JsonReader.DEFAULT, 0, TIMEOUT, TIMEOUT, deadline));
+        return of(HttpTarget.of(server.url().toString()), deadline);
+    }
+
+    static HttpSite of(HttpTarget target, Duration deadline) {
+        return new HttpSite(target, new TransportLimits(JsonReader.DEFAULT, 0, TIMEOUT, TIMEOUT, deadline));
     }
 
     static int status(HttpSite site, Requests client, HttpRequest request) throws IOException {
