@@ -10,24 +10,21 @@ import dev.mcpconformance.fixtures.reference.Variant;
 import dev.mcpconformance.fixtures.reference.Variants;
 import dev.mcpconformance.internal.spec.Revision;
 import dev.mcpconformance.internal.spec.TransportKind;
-import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /** No false alarms. */
 @Execution(ExecutionMode.CONCURRENT)
 class CorrectServerTest {
     /** Legal, and still worth a warning. */
     private static final Set<String> WARNED = Set.of("silent-on-invalid");
-
-    static List<Variant> variants() {
-        return Variants.all();
-    }
 
     @ParameterizedTest
     @EnumSource(Revision.class)
@@ -47,12 +44,17 @@ class CorrectServerTest {
         assertThat(run.results().stream().map(CheckResult::revision).distinct()).hasSameSizeAs(Revision.values());
     }
 
-    @ParameterizedTest
-    @MethodSource("variants")
-    void oddServerPasses(Variant variant) {
+    @TestFactory
+    @Execution(ExecutionMode.SAME_THREAD)
+    Stream<DynamicTest> oddServerPasses() {
+        return SideBySide.of(Variants.all(), 4, CorrectServerTest::assertPasses);
+    }
+
+    private static void assertPasses(Variant variant) {
         RunResults run = Reference.run(ConformanceOptions.defaults(), "--variant", variant.name());
 
         assertThat(Reference.problems(run))
+                .as(variant.name())
                 .allMatch(result -> result.verdict() == Verdict.WARN && WARNED.contains(variant.name()));
         Skips.assertOfVariant(run, variant.name());
     }

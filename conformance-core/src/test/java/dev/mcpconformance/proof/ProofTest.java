@@ -9,16 +9,12 @@ import dev.mcpconformance.fixtures.reference.Faults;
 import dev.mcpconformance.internal.result.CheckInfo;
 import dev.mcpconformance.internal.run.Catalogue;
 import dev.mcpconformance.internal.run.Coverage;
-import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.Assertions;
-import org.junit.jupiter.api.DynamicContainer;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
@@ -31,7 +27,6 @@ class ProofTest {
 
     private static final Set<String> SEEN_BROKEN = ConcurrentHashMap.newKeySet();
     private static final AtomicInteger PROVED = new AtomicInteger();
-    private static final int LISTS = 8;
 
     static Stream<Proof> proofs() {
         List<Proof> light = Stream.of(
@@ -54,19 +49,10 @@ class ProofTest {
                 .flatMap(List::stream);
     }
 
-    /** The thread that hands out tests also runs some. With a single list, all others would wait while it runs a slow one. */
     @TestFactory
-    Stream<DynamicContainer> faultIsNamed() {
-        List<Proof> all = proofs().toList();
-        return IntStream.range(0, LISTS)
-                .mapToObj(list -> DynamicContainer.dynamicContainer(
-                        "List " + list,
-                        IntStream.iterate(list, at -> at < all.size(), at -> at + LISTS)
-                                .mapToObj(all::get)
-                                .map(proof -> DynamicTest.dynamicTest(
-                                        proof.toString(),
-                                        () -> Assertions.assertTimeoutPreemptively(
-                                                Duration.ofMinutes(3), () -> assertIsNamed(proof))))));
+    @Execution(ExecutionMode.SAME_THREAD)
+    Stream<DynamicTest> faultIsNamed() {
+        return SideBySide.of(proofs().toList(), 9, ProofTest::assertIsNamed);
     }
 
     private static void assertIsNamed(Proof proof) {

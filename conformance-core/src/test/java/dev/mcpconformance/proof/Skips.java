@@ -82,8 +82,7 @@ final class Skips {
     static void assertOfVariant(RunResults run, String variant) {
         Set<String> expected = ids(OF_BOTH_ERAS + " " + MORE.getOrDefault(variant, ""));
         expected.removeAll(ids(FEWER.getOrDefault(variant, "")));
-
-        assertThat(skipped(run)).containsExactlyInAnyOrderElementsOf(expected);
+        assertThat(skipped(run)).as(variant).containsExactlyInAnyOrderElementsOf(expected);
     }
 
     /** For the plain server, when it speaks only this revision. */
