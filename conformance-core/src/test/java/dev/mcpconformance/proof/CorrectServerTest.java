@@ -13,6 +13,7 @@ import dev.mcpconformance.internal.spec.TransportKind;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.parallel.Execution;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** No false alarms. */
 @Execution(ExecutionMode.CONCURRENT)
+@Order(0)
 class CorrectServerTest {
     /** Legal, and still worth a warning. */
     private static final Set<String> WARNED = Set.of("silent-on-invalid");

@@ -16,6 +16,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.parallel.Execution;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Each check is proved by a fault, and each fault draws exactly the problems that its proof names. */
 @Execution(ExecutionMode.CONCURRENT)
+@Order(0)
 class ProofTest {
 
     private static final Set<String> SEEN_BROKEN = ConcurrentHashMap.newKeySet();
@@ -52,7 +54,7 @@ class ProofTest {
     @TestFactory
     @Execution(ExecutionMode.SAME_THREAD)
     Stream<DynamicTest> faultIsNamed() {
-        return SideBySide.of(proofs().toList(), 9, ProofTest::assertIsNamed);
+        return SideBySide.of(proofs().toList(), 10, ProofTest::assertIsNamed);
     }
 
     private static void assertIsNamed(Proof proof) {
