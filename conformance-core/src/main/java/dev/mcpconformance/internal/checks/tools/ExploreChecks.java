@@ -3,6 +3,7 @@ package dev.mcpconformance.internal.checks.tools;
 import static dev.mcpconformance.internal.checks.Check.check;
 
 import dev.mcpconformance.internal.checks.Check;
+import dev.mcpconformance.internal.checks.Expectation;
 import dev.mcpconformance.internal.checks.Need;
 import dev.mcpconformance.internal.checks.Probe;
 import dev.mcpconformance.internal.client.Halt;
@@ -103,7 +104,8 @@ public final class ExploreChecks {
         });
         served.forEach(call -> server.expect(
                 call.exchange(),
-                sent -> Optional.of(Faults.warning(
+                // A success that was taken for its reply may have turned out to be another request's.
+                Expectation.noSuccess(sent -> Faults.warning(
                                 "The server ran " + call.variation().describe()
                                         + ". Check arguments against the inputSchema.",
                                 sent)
