@@ -13,8 +13,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * What the users of real clients see when their client meets such a reply, as lines of evidence. docs/clients.md says
- * where each fact comes from.
+ * What the users of real clients see when their client meets such a reply, as lines of evidence.
+ * docs/my-call-hangs.md says where each fact comes from.
  */
 public final class Effects {
     private static final String LABEL = "effect";
