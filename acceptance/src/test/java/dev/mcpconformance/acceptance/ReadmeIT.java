@@ -61,7 +61,7 @@ class ReadmeIT {
 
     /** {@link UsersBuildsIT} builds those projects. A class there may go on where the example ends. */
     @ParameterizedTest
-    @ValueSource(strings = {"README.md", "docs/junit.md"})
+    @ValueSource(strings = {"README.md", "docs/junit.md", "docs/oauth.md"})
     void eachExampleIsPartOfATestedProject(String path) throws IOException {
         Page page = Page.read(path);
         List<String> sources = new ArrayList<>();
