@@ -16,6 +16,7 @@ import dev.mcpconformance.internal.run.Grouping;
 import dev.mcpconformance.internal.run.NamedFile;
 import dev.mcpconformance.internal.run.Settings;
 import dev.mcpconformance.internal.run.secrets.Secrets;
+import dev.mcpconformance.internal.spec.Kit;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,7 +61,10 @@ final class AuditCommand implements Callable<Integer> {
     @Option(names = "--otlp", paramLabel = "FILE", description = "Write a span for each exchange, as OTLP JSON Lines.")
     private @Nullable Path spanFile;
 
-    @Option(names = "--otlp-endpoint", paramLabel = "URL", description = "Send the spans to this OTLP/HTTP receiver.")
+    @Option(
+            names = "--otlp-endpoint",
+            paramLabel = "URL",
+            description = "Send the spans to this OTLP/HTTP receiver, with the headers of OTEL_EXPORTER_OTLP_HEADERS.")
     private @Nullable String spanEndpoint;
 
     @Override
@@ -92,7 +96,14 @@ final class AuditCommand implements Callable<Integer> {
         List<Watcher> watchers = new ArrayList<>(List.of(listing, latencies));
         if (spanFile != null || spanEndpoint != null) {
             watchers.add(Spans.to(
-                    Optional.ofNullable(spanFile), Optional.ofNullable(spanEndpoint), header, timeout, secrets::mask));
+                    Optional.ofNullable(spanFile),
+                    Optional.ofNullable(spanEndpoint),
+                    Main.terminal(self).environment(),
+                    header,
+                    timeout,
+                    secrets::mask,
+                    warning ->
+                            self.commandLine().getErr().println(Kit.NAME + ": " + SafeText.of(secrets.mask(warning)))));
         }
         RunResult result = new Audit(header, settings, secrets).run(recording, timeout, watchers, laterRecordings());
         listing.printRows();

@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -55,13 +56,20 @@ public final class Spans implements Watcher {
     private final Duration timeout;
     private final UnaryOperator<String> mask;
     private final List<Destination> destinations;
+    private final Consumer<String> warnings;
     private final Tracer tracer;
 
-    private Spans(Header header, Duration timeout, UnaryOperator<String> mask, List<Destination> destinations) {
+    private Spans(
+            Header header,
+            Duration timeout,
+            UnaryOperator<String> mask,
+            List<Destination> destinations,
+            Consumer<String> warnings) {
         this.header = header;
         this.timeout = timeout;
         this.mask = mask;
         this.destinations = destinations;
+        this.warnings = warnings;
         // Someone who asks for the spans of a recording wants those too that the client chose not to sample.
         SdkTracerProviderBuilder provider = SdkTracerProvider.builder()
                 .setSampler(Sampler.alwaysOn())
@@ -71,18 +79,24 @@ public final class Spans implements Watcher {
         this.tracer = provider.build().get(Kit.NAME, Kit.VERSION);
     }
 
+    /** The environment gives the headers for the endpoint. */
     public static Spans to(
             Optional<Path> file,
             Optional<String> endpoint,
+            Map<String, String> environment,
             Header header,
             Duration timeout,
-            UnaryOperator<String> mask) {
+            UnaryOperator<String> mask,
+            Consumer<String> warnings) {
         return new Spans(
                 header,
                 timeout,
                 mask,
-                Stream.concat(endpoint.map(Destination::endpoint).stream(), file.map(Destination::file).stream())
-                        .toList());
+                Stream.concat(
+                                endpoint.map(url -> Destination.endpoint(url, OtlpHeaders.from(environment))).stream(),
+                                file.map(Destination::file).stream())
+                        .toList(),
+                warnings);
     }
 
     @Override
@@ -179,6 +193,6 @@ public final class Spans implements Watcher {
     @Override
     public void finish() {
         destinations.forEach(Destination::finish);
-        destinations.forEach(Destination::requireSuccess);
+        destinations.forEach(destination -> destination.report(warnings));
     }
 }

@@ -11,6 +11,7 @@ import dev.mcpconformance.internal.wire.Json;
 import dev.mcpconformance.internal.wire.SecretSigns;
 import dev.mcpconformance.internal.wire.ShellWords;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -46,6 +47,13 @@ public final class Secrets {
     public static Secrets of(Map<String, String> environment, List<String> command) {
         SecretValues values = inherited(environment);
         new Disclosure(Path.of("").toAbsolutePath(), values).command(command);
+        return new Secrets(values);
+    }
+
+    /** For what a peer says after it was sent headers with these values. */
+    public static Secrets ofHeaders(Collection<String> headerValues) {
+        SecretValues values = new SecretValues();
+        headerValues.forEach(values::addNamed);
         return new Secrets(values);
     }
 
