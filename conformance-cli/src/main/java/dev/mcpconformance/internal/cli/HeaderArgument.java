@@ -1,5 +1,6 @@
 package dev.mcpconformance.internal.cli;
 
+import dev.mcpconformance.internal.wire.Headers;
 import java.util.Map;
 
 /** The value of one {@code --header}, as it was typed. */
@@ -15,6 +16,12 @@ record HeaderArgument(String name, String value) {
         }
         return new HeaderArgument(
                 typed.substring(0, colon).strip(), typed.substring(colon + 1).strip());
+    }
+
+    /** Lines that are copied from a {@code curl} command often have the type that the kit sends anyway. */
+    boolean isRedundant() {
+        return name.equalsIgnoreCase(Headers.CONTENT_TYPE)
+                && value.matches("(?i)application/json(\\s*;\\s*charset=utf-8)?");
     }
 
     /** The value, with each <code>${NAME}</code> replaced by that variable. */

@@ -32,11 +32,12 @@ final class RunCommand implements Callable<Integer> {
                         List.class,
                         "'K: V'",
                         "A header for every HTTP request. $${NAME} in it is an environment variable. Repeatable."))
-                .addOption(option(
-                        "--config",
-                        Path.class,
-                        "FILE",
-                        "Take the server from the config file of Claude, Cursor or VS Code."))
+                .addOption(
+                        option(
+                                "--config",
+                                Path.class,
+                                "FILE",
+                                "Take the server from the config file of Claude, Codex, Cursor, Gemini CLI, VS Code, Windsurf or Zed."))
                 .addOption(option("--server", String.class, "NAME", "Which of its servers, if it has several."))
                 .addOption(option(
                         "--env", List.class, "K=V", "Add to the environment that the server inherits. Repeatable."))

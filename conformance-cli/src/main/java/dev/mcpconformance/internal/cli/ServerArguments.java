@@ -3,16 +3,16 @@ package dev.mcpconformance.internal.cli;
 import dev.mcpconformance.internal.config.ConfigFile;
 import dev.mcpconformance.internal.config.ConfiguredServer;
 import dev.mcpconformance.internal.config.ConfiguredTarget;
+import dev.mcpconformance.internal.config.Surroundings;
 import dev.mcpconformance.internal.oauth.Login;
 import dev.mcpconformance.internal.transport.CommandTarget;
 import dev.mcpconformance.internal.transport.Target;
 import dev.mcpconformance.internal.transport.http.HttpTarget;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,18 +66,31 @@ record ServerArguments(
         if (url != null || !command.isEmpty()) {
             throw new IllegalArgumentException("--config names the server, so give no --url and no command with it.");
         }
-        Map<String, String> variables = new HashMap<>(inherited);
-        variables.putAll(addedEnvironment());
-        List<String> overridden = new ArrayList<>(addedEnvironment().keySet());
-        headers.forEach(header -> overridden.add(HeaderArgument.parse(header).name()));
-        ConfiguredServer server = ConfigFile.read(file).server(serverName, variables);
-        return new ConfiguredTarget(withFlags(server.target(overridden)), server.entry());
+        List<String> headerNames = headers.stream()
+                .map(header -> HeaderArgument.parse(header).name())
+                .toList();
+        ConfiguredServer server = ConfigFile.read(
+                        file,
+                        new Surroundings(Path.of("").toAbsolutePath(), inherited, addedEnvironment(), headerNames))
+                .server(serverName);
+        // A running server inherits nothing, but --env may still supply the variables of its entry.
+        ServerArguments rest = server.target() instanceof HttpTarget ? withoutVariables(server.variables()) : this;
+        return new ConfiguredTarget(rest.withFlags(server.target()), server.entry());
+    }
+
+    private ServerArguments withoutVariables(Set<String> names) {
+        List<String> others = environment.stream()
+                .filter(assignment -> !names.contains(assignment.split("=", 2)[0]))
+                .toList();
+        return new ServerArguments(command, url, headers, login, config, serverName, others, directory, inherited);
     }
 
     private HttpTarget withHeadersAndCommand(HttpTarget server) {
         HttpTarget target = server.loggingIn(none -> login);
         for (HeaderArgument header : headers.stream().map(HeaderArgument::parse).toList()) {
-            target = target.withHeader(header.name(), header.expanded(inherited));
+            if (!header.isRedundant()) {
+                target = target.withHeader(header.name(), header.expanded(inherited));
+            }
         }
         if (command.isEmpty() && (directory != null || !environment.isEmpty())) {
             throw new IllegalArgumentException(

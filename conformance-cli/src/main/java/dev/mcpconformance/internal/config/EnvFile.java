@@ -1,7 +1,5 @@
 package dev.mcpconformance.internal.config;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,7 +17,7 @@ final class EnvFile {
 
     static Map<String, String> read(Path file) {
         Map<String, String> variables = new LinkedHashMap<>();
-        List<String> lines = lines(file);
+        List<String> lines = TextFile.read(file, "the envFile " + file).lines().toList();
         for (int number = 1; number <= lines.size(); number++) {
             String line = lines.get(number - 1).replace("\uFEFF", "").strip();
             Matcher assignment = ASSIGNMENT.matcher(line);
@@ -36,14 +34,5 @@ final class EnvFile {
         return assignment.group("double") != null
                 ? assignment.group("double").replace("\\n", "\n")
                 : Objects.requireNonNullElse(assignment.group("single"), assignment.group("bare"));
-    }
-
-    private static List<String> lines(Path file) {
-        try {
-            return Files.readAllLines(file);
-        } catch (IOException e) {
-            throw new IllegalArgumentException(
-                    "Cannot read the envFile " + file + ". Check that it exists, and is UTF-8.", e);
-        }
     }
 }

@@ -1,11 +1,14 @@
 package dev.mcpconformance.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.mcpconformance.fixtures.reference.ReferenceServer;
 import dev.mcpconformance.fixtures.reference.http.HttpServer;
 import dev.mcpconformance.fixtures.reference.http.TokenGate;
+import dev.mcpconformance.internal.oauth.Login;
+import dev.mcpconformance.internal.transport.Target;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -67,7 +70,13 @@ class ConfigOptionTest {
                             "url",
                             server.url().toString(),
                             "headers",
-                            Map.of("Authorization", "Bearer ${env:WHO}"))));
+                            Map.of(
+                                    "Authorization",
+                                    "Bearer ${env:WHO}",
+                                    "Content-Type",
+                                    "application/json",
+                                    "Accept",
+                                    "text/html"))));
             String[] line = {
                 "run", "--config", config.toString(), "--only", "id.zero", "--revision", "2025-11-25", "--verbose"
             };
@@ -92,6 +101,46 @@ class ConfigOptionTest {
 
         assertThat(run.err()).contains("Cannot start '${TOOLS}/weather'");
         assertThat(json).content().contains(config + ", server 'weather'").doesNotContain("acme");
+    }
+
+    @Test
+    void valuesFromFilesAndFromTheEntrysEnvAreInNoOutput() throws IOException {
+        Path key = Files.writeString(folder.resolve("key"), "harbour\n");
+        String config = write(Map.of(
+                        "telltale",
+                        Map.of(
+                                "command", "sh",
+                                "args", List.of("-c", "echo given $0 $1 >&2; read line", "${file:key}", "${SITE}"),
+                                "env", Map.of("SITE", "lighthouse"))))
+                .toString();
+        Path json = folder.resolve("report.json");
+
+        Invocation run = Invocation.of("run", "--config", config, "--json", json.toString());
+
+        assertThat(run.out() + run.err() + Files.readString(json))
+                .contains("given *** ***")
+                .doesNotContain("harbour", "lighthouse");
+        assertThat(Invocation.of("run", "--config", config, "--json", key.toString())
+                        .err())
+                .contains("a file that --config refers to");
+    }
+
+    @Test
+    void commandLineSuppliesTheVariablesOfAUrlEntry() throws IOException {
+        Path config =
+                write(Map.of("a", Map.of("httpUrl", "http://127.0.0.1/mcp", "headers", Map.of("X-Team", "$TEAM"))));
+
+        assertThat(targetOf(config, "TEAM=harbour").credentials()).containsExactly("harbour");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> targetOf(config, "TEAM=harbour", "UNUSED=1"))
+                .withMessageContaining("--env and --cwd are for a server that the kit starts");
+    }
+
+    private static Target targetOf(Path config, String... variables) {
+        List<String> headers = List.of("Content-Type: application/json");
+        return new ServerArguments(
+                        List.of(), null, headers, Login.NONE, config, null, List.of(variables), null, Map.of())
+                .target();
     }
 
     @Test

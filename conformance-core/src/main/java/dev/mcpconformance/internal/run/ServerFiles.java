@@ -26,10 +26,14 @@ public final class ServerFiles {
     }
 
     private static Stream<NamedFile> of(ConfigEntry entry) {
-        return Stream.concat(
-                Stream.of(NamedFile.of("--config", entry.file(), "the list of servers")),
-                entry.envFile().stream()
-                        .map(file -> new NamedFile(file, "the envFile of --config", "the server's variables")));
+        return Stream.of(
+                        Stream.of(NamedFile.of("--config", entry.file(), "the list of servers")),
+                        entry.envFile().stream()
+                                .map(file -> new NamedFile(file, "the envFile of --config", "the server's variables")),
+                        entry.valueFiles().stream()
+                                .map(file -> new NamedFile(
+                                        file, "a file that --config refers to", "the server's variables")))
+                .flatMap(files -> files);
     }
 
     private static Stream<NamedFile> of(CommandTarget process) {

@@ -7,6 +7,8 @@ import java.util.Optional;
 /**
  * A server's entry in a client's config file.
  *
- * @param expanded the values of the environment variables that the entry refers to
+ * @param valueFiles the other files that the entry takes values from
+ * @param expanded the values of the variables that the entry refers to
  */
-public record ConfigEntry(Path file, String name, Optional<Path> envFile, List<String> expanded) {}
+public record ConfigEntry(
+        Path file, String name, Optional<Path> envFile, List<Path> valueFiles, List<String> expanded) {}

@@ -56,7 +56,7 @@ public record HttpTarget(
         if (!TOKEN.matcher(name).matches()) {
             throw new IllegalArgumentException("A header's name is one word, such as Authorization.");
         }
-        if (KEPT_BY_THE_KIT.matcher(name).matches()) {
+        if (isKeptByTheKit(name)) {
             throw new IllegalArgumentException("The kit sets the header " + name + " itself.");
         }
         if (!value.strip().matches("[\t -~]*")) {
@@ -64,6 +64,11 @@ public record HttpTarget(
                     + " has a line break, or a character that is not printable ASCII.");
         }
         return new HttpTarget(url, headers.with(name, value.strip()), login, command);
+    }
+
+    /** Whether {@link #withHeader} refuses this header, because the kit sets it. */
+    public static boolean isKeptByTheKit(String header) {
+        return KEPT_BY_THE_KIT.matcher(header).matches();
     }
 
     public HttpTarget startedBy(CommandTarget other) {
