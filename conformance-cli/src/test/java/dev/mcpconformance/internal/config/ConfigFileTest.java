@@ -286,6 +286,25 @@ class ConfigFileTest {
     }
 
     @Test
+    void pastedTextGetsItsCause() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> target("a.json", "```json\n{}\n```"))
+                .withMessageContaining("Markdown fence");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> target("a.json", "{\"timeout\": NaN}"))
+                .withMessageContaining("no NaN");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> target("a.toml", "```toml\n[a]\n```"))
+                .withMessageContaining("Markdown fence");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> target("a.toml", "[a]\r\nb\u00A0= 1\r\n"))
+                .withMessageContaining("no-break space");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> target("a.toml", "[a]\rb = 1\r"))
+                .withMessageContaining("CR alone");
+    }
+
+    @Test
     void claudeCodePrefersTheProjectOfTheCurrentFolder() throws IOException {
         Path shop =
                 Files.createDirectories(folder.toRealPath().resolve("shop/src")).getParent();

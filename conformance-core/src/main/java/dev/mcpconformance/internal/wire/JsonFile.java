@@ -151,6 +151,12 @@ public final class JsonFile {
         if (reason.contains("UTF-8")) {
             return "Save it as UTF-8.";
         }
+        if (reason.contains("'`'")) {
+            return "Remove the backticks, such as those of a Markdown fence.";
+        }
+        if (reason.startsWith("Non-standard token")) {
+            return "JSON has no NaN and no Infinity.";
+        }
         return reason.contains("escape")
                 ? "Write each backslash twice."
                 : "Check the quotes, commas and brackets there.";
