@@ -34,6 +34,11 @@ public final class CheckResult {
         return result.verdict();
     }
 
+    /** Whether it is a warning that no correct client in use suffers from. */
+    public boolean isAdvice() {
+        return result.isAdvice();
+    }
+
     /** The tool, prompt or resource, if the result is about one. */
     public Optional<String> subject() {
         return Optional.ofNullable(result.subject());

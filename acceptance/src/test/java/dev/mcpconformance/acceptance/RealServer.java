@@ -34,6 +34,11 @@ enum RealServer {
         this.displayName = displayName;
     }
 
+    /** The SDK with its version, if the server is nothing more than that. */
+    Optional<String> sdk() {
+        return Optional.of(displayName.split(",", -1)[0]).filter(name -> name.contains(" SDK "));
+    }
+
     /** Whether its tools ask the client for input. */
     boolean asks() {
         return this == TYPESCRIPT_SDK_1_ASKING || this == TYPESCRIPT_SDK_ASKING || this == PYTHON_SDK_ASKING;

@@ -22,12 +22,14 @@ class ChecksPageTest {
 
                 This page is made from the code. `mcp-conformance explain CHECK` also shows a check's requirements, with links.
 
-                ## Checks that provoke
+                ## Checks that send something
+
+                Each of these sends input of its own, and judges what the server makes of it.
 
                 %s
                 ## Rules
 
-                A rule judges all traffic, whichever check provoked it.
+                A rule judges all traffic, whichever check caused it.
 
                 %s
                 ## Rules for the client
@@ -37,14 +39,14 @@ class ChecksPageTest {
                 %s
                 ## What a run needs
 
-                These appear only when they are not met. They are errors, except that a named tool which answers too late fails, and
-                that `audit` only warns of a gap in a recording.
+                These appear only when they are not met. They are errors, with three exceptions: a named tool that answers too late
+                fails, a stale baseline fails, and `audit` only warns of a gap in a recording.
 
                 %s""".formatted(
                         table(Checks.ALL.stream().map(Check::info)),
                         table(Rules.ALL.stream().map(Rule::info)),
                         table(ClientRules.ALL.stream().map(Rule::info)),
-                        table(Catalogue.PRECONDITIONS.stream())));
+                        table(Stream.concat(Catalogue.PRECONDITIONS.stream(), Stream.of(Catalogue.BASELINE)))));
     }
 
     private static String only(CheckInfo check) {

@@ -1,5 +1,6 @@
 package dev.mcpconformance.proof;
 
+import static dev.mcpconformance.proof.HttpProofs.advises;
 import static dev.mcpconformance.proof.HttpProofs.fails;
 import static dev.mcpconformance.proof.HttpProofs.warns;
 
@@ -53,9 +54,9 @@ final class AuthProofs {
                 warns("static-token", "auth.server-metadata", "fine for a static token")
                         .in("2025-03-26"),
                 warns("metadata-final-slash", "auth.canonical-uri", "with a slash at the end"),
-                warns("metadata-offline-access", "auth.scopes", "offline_access")
+                advises("metadata-offline-access", "auth.scopes", "offline_access")
                         .stateless(),
-                warns("challenge-no-scope", "auth.scopes", "no scope parameter"),
+                advises("challenge-no-scope", "auth.scopes", "no scope parameter"),
                 fails("issuer-no-metadata", "auth.server-metadata", "GET /issuer/.well-known/openid-configuration"),
                 fails("issuer-only-openid", "auth.server-metadata", "only at the address of OpenID Connect")
                         .in("2025-06-18"),

@@ -1,9 +1,9 @@
 package dev.mcpconformance.proof;
 
 import static dev.mcpconformance.internal.spec.TransportKind.HTTP;
+import static dev.mcpconformance.proof.Proof.advises;
 import static dev.mcpconformance.proof.Proof.cutsShort;
 import static dev.mcpconformance.proof.Proof.fails;
-import static dev.mcpconformance.proof.Proof.warns;
 
 import java.util.List;
 
@@ -52,7 +52,7 @@ final class CauseProofs {
             fails("null-id-on-prompts-get", "id.string", "id.string (prompts/get)"),
             fails("traceparent-crash", "meta.accepted", "trigger   /params/_meta/traceparent")
                     .alone(),
-            warns("id-wraps-at-2-63", "id.beyond-2-53", "rounded"),
+            advises("id-wraps-at-2-63", "id.beyond-2-53", "rounded"),
             fails("ids-as-text", "id.integer", "The number 17 came back as the string"));
 
     private CauseProofs() {}

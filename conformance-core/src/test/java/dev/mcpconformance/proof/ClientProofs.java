@@ -1,5 +1,6 @@
 package dev.mcpconformance.proof;
 
+import static dev.mcpconformance.proof.Proof.advises;
 import static dev.mcpconformance.proof.Proof.fails;
 import static dev.mcpconformance.proof.Proof.warns;
 
@@ -12,13 +13,13 @@ final class ClientProofs {
             fails("client-info-strict", "lifecycle.rich-client", "more capabilities and members than it knows"),
             warns("empty-capabilities-refused", "lifecycle.bare-client", "within its rights"),
             warns("early-request-fatal", "lifecycle.early-request", "as VS Code sends"),
-            warns("byte-order-mark-fatal", "stdio.byte-order-mark", "Codex on Windows"),
+            advises("byte-order-mark-fatal", "stdio.byte-order-mark", "Codex on Windows"),
             warns("version-always-newest", "version.older-client", "JetBrains Junie"),
             fails("version-one-behind", "version.echo", "had named 2025-06-18 as its own")
                     .inAnyRevision(),
             warns("counter-offer-oldest", "version.counter-offer", "though it speaks 2025-11-25"),
             fails("initialize-claims-stateless", "version.stateless-offer", "has no resultType"),
-            warns("initialize-error-bare", "version.initialize-diagnostic", "does not name the versions")
+            advises("initialize-error-bare", "version.initialize-diagnostic", "does not name the versions")
                     .inAnyRevision(),
             fails("ping-not-found", "ping.reply", "Gemini CLI"),
             fails("list-meta-refused", "meta.accepted", "Codex sends _meta"),
@@ -31,12 +32,12 @@ final class ClientProofs {
                     .stateless(),
             fails("first-client-only", "stateless.interleaving", "another client's name")
                     .stateless(),
-            warns("eof-drops-calls", "stdio.drain-on-eof", "exited without answering"),
+            advises("eof-drops-calls", "stdio.drain-on-eof", "exited without answering"),
             fails("batch-refused", "batch.receive", "did not serve a batch").in("2025-03-26"),
             fails("batch-first-only", "batch.receive", "Only one of the two").in("2025-03-26"),
             fails("batch-empty-reply", "batch.notifications", "got an empty array")
                     .in("2025-03-26"),
-            warns("empty-batch-array", "batch.empty", "An empty batch got an array")
+            advises("empty-batch-array", "batch.empty", "An empty batch got an array")
                     .in("2025-03-26"),
             fails("stateless-ping", "message.no-server-requests", "no requests from the server")
                     .stateless(),

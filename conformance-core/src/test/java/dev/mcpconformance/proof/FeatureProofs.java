@@ -1,5 +1,6 @@
 package dev.mcpconformance.proof;
 
+import static dev.mcpconformance.proof.Proof.advises;
 import static dev.mcpconformance.proof.Proof.fails;
 import static dev.mcpconformance.proof.Proof.warns;
 
@@ -17,7 +18,7 @@ final class FeatureProofs {
             warns("cursor-loop", "pagination.ends", "lists for ever"),
             warns("one-cursor", "pagination.stable-cursors", "led somewhere else"),
             warns("cursor-single-use", "pagination.stable-cursors", "led somewhere else"),
-            warns("cursor-unchecked", "pagination.invalid-cursor", "a result for a cursor that it never gave"),
+            advises("cursor-unchecked", "pagination.invalid-cursor", "a result for a cursor that it never gave"),
             fails("cache-scope-varies", "cache.scope-pages", "differ in cacheScope")
                     .stateless(),
             warns("tools-vary", "tools.list-connection-independent", "\"unlocked\" is in one listing")
@@ -40,32 +41,32 @@ final class FeatureProofs {
                     .stateless(),
             fails("not-found-old-code", "resources.not-found", "with code -32002. Answer with error -32602")
                     .stateless(),
-            warns("not-found-internal", "resources.not-found", "Answer with error -32602"),
-            warns("uri-unchecked", "resources.validate-uri", "a uri that is no URI"),
+            advises("not-found-internal", "resources.not-found", "Answer with error -32602"),
+            advises("uri-unchecked", "resources.validate-uri", "a uri that is no URI"),
             warns("subscribe-missing", "resources.subscribe", "has no resources/subscribe"),
             warns("prompts-get-missing", "prompts.get", "has no prompts/get"),
-            warns("unknown-prompt-internal", "prompts.unknown-name", "with code -32603"),
-            warns("prompt-argument-unchecked", "prompts.missing-argument", "without its required argument"),
+            advises("unknown-prompt-internal", "prompts.unknown-name", "with code -32603"),
+            advises("prompt-argument-unchecked", "prompts.missing-argument", "without its required argument"),
             warns("complete-missing", "completion.complete", "has no completion/complete"),
-            warns("complete-undeclared-internal", "completion.capability", "Answer with error -32601"),
-            warns("complete-any-prompt", "completion.unknown-prompt", "a prompt that does not exist"),
+            advises("complete-undeclared-internal", "completion.capability", "Answer with error -32601"),
+            advises("complete-any-prompt", "completion.unknown-prompt", "a prompt that does not exist"),
             warns(
                     "complete-no-argument-crash",
                     "completion.missing-argument",
                     "closed its output on a completion with no argument"),
             warns("set-level-missing", "logging.set-level", "refused logging/setLevel"),
-            warns("set-level-unchecked", "logging.set-level-invalid", "a log level that does not exist"),
+            advises("set-level-unchecked", "logging.set-level-invalid", "a log level that does not exist"),
             fails("request-level-refused", "logging.request-level", "with a log level in _meta")
                     .stateless(),
-            warns("request-level-unchecked", "logging.meta-level-invalid", "a log level that does not exist")
+            advises("request-level-unchecked", "logging.meta-level-invalid", "a log level that does not exist")
                     .stateless(),
             warns("tasks-list-missing", "tasks.list", "has no tasks/list"),
             fails("tasks-cursor-unchecked", "tasks.invalid-cursor", "a cursor of tasks"),
             fails("unknown-task-internal", "tasks.unknown-id", "with code -32603"),
-            warns("error-with-stack-trace", "error.message-short", "on 2 lines"),
+            advises("error-with-stack-trace", "error.message-short", "on 2 lines"),
             fails("code-reserved", "error.reserved-codes", "reserved for the specification")
                     .stateless(),
-            warns("code-legacy", "error.reserved-codes", "left to older servers")
+            advises("code-legacy", "error.reserved-codes", "left to older servers")
                     .stateless());
 
     private FeatureProofs() {}

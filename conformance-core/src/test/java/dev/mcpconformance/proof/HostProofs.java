@@ -1,5 +1,6 @@
 package dev.mcpconformance.proof;
 
+import static dev.mcpconformance.proof.Proof.advises;
 import static dev.mcpconformance.proof.Proof.warns;
 
 import java.util.List;
@@ -12,8 +13,8 @@ final class HostProofs {
                     warns("property-name-with-brackets", "hosts.property-name", "the property \"filter[id]\""),
                     warns("schema-root-union", "hosts.root-union", "refused by the Claude API and the OpenAI API"),
                     warns("array-without-items", "hosts.array-items", "/properties/ids is an array without items"),
-                    warns("required-without-property", "hosts.schema-rewritten", "not among its properties"),
-                    warns("description-empty", "hosts.description", "has no description"),
+                    advises("required-without-property", "hosts.schema-rewritten", "not among its properties"),
+                    advises("description-empty", "hosts.description", "has no description"),
                     warns("too-many-tools", "hosts.tool-count", "The server lists 135 tools"))
             .map(proof -> proof.with(options -> options.only("hosts.*")))
             .toList();

@@ -27,6 +27,10 @@ final class HttpProofs {
         return light(Proof.fails(fault, check, says));
     }
 
+    static Proof advises(String fault, String check, String says) {
+        return light(Proof.advises(fault, check, says));
+    }
+
     static Proof warns(String fault, String check, String says) {
         return light(Proof.warns(fault, check, says));
     }
@@ -82,17 +86,17 @@ final class HttpProofs {
                         .also("warn http.stream-ends"),
                 warns("sse-done-marker", "http.messages-only", "[DONE]"),
                 warns("sse-event-name", "http.messages-only", "not named message"),
-                warns("sse-not-primed", "http.stream-priming", "an id and empty data"),
+                advises("sse-not-primed", "http.stream-priming", "an id and empty data"),
                 fails("event-id-repeated", "http.event-id-unique", "already used on another stream")
                         .also("warn http.resume"),
                 warns("stream-left-open", "http.stream-ends", "after its reply"),
                 fails("stream-without-reply", "tools.unknown", "ended without its reply")
                         .in("2025-06-18"),
-                warns("polling-without-retry", "http.stream-early-close", "no retry field"),
+                advises("polling-without-retry", "http.stream-early-close", "no retry field"),
                 warns("listen-stream-closed", "subscription.stream", "without answering it")
                         .with(options -> options.only("subscription.*"))
                         .stateless(),
-                warns("sse-buffered", "http.stream-no-buffering", "X-Accel-Buffering")
+                advises("sse-buffered", "http.stream-no-buffering", "X-Accel-Buffering")
                         .stateless(),
                 fails("reply-on-get", "http.reply-on-own-post", "A reply came on the GET stream")
                         .also("fail response.duplicate"),
@@ -162,7 +166,7 @@ final class HttpProofs {
         return List.of(
                 fails("session-id-spaces", "session.id-ascii", "outside 0x21 to 0x7E"),
                 warns("session-id-counter", "session.id-unique", "can guess another's"),
-                warns("missing-session-500", "session.missing-400", "status 500"),
+                advises("missing-session-500", "session.missing-400", "status 500"),
                 fails("stale-session-400", "session.ended-404", "had ended got status 400"),
                 fails("stale-session-bare-envelope", "response.result-xor-error", "neither result nor error"),
                 fails("delete-ignored", "session.ended-404", "the session was still served"));
@@ -182,7 +186,7 @@ final class HttpProofs {
                         fails("method-header-unchecked", "header.method", "without Mcp-Method got status 200"),
                         fails("method-header-any-case", "header.method", "differs in letter case"),
                         fails("name-header-unchecked", "header.name", "without Mcp-Name got status 200"),
-                        warns("name-header-latin1", "header.invalid-characters", "Mcp-Name has a byte beyond ASCII"),
+                        advises("name-header-latin1", "header.invalid-characters", "Mcp-Name has a byte beyond ASCII"),
                         fails(
                                 "param-header-latin1",
                                 "header.invalid-characters",
@@ -191,14 +195,17 @@ final class HttpProofs {
                         fails("header-names-exact", "header.name-case", "another letter case"),
                         fails("param-header-unchecked", "header.param", "without Mcp-Param-region"),
                         fails("param-header-demanded", "header.param-not-expected", "is absent"),
-                        warns("param-header-as-text", "header.param-numeric", "the same number"),
+                        advises("param-header-as-text", "header.param-numeric", "the same number"),
                         fails("unknown-method-200", "http.error-status", "Error -32601 came with status 200"),
                         fails("unknown-method-code", "error.unknown-method", "got code -32603"),
                         fails("unsupported-version-200", "http.error-status", "Error -32022 came with status 200"),
                         fails("missing-meta-200", "http.missing-meta-400", "got status 200"),
-                        warns("legacy-get-400", "http.legacy-verbs-405", "A GET got status 400"),
-                        warns("legacy-session-echoed", "http.legacy-headers-ignored", "Neither issue nor echo"),
-                        warns("legacy-resume-refused", "http.legacy-headers-ignored", "refused for its Last-Event-ID"))
+                        advises("legacy-get-400", "http.legacy-verbs-405", "A GET got status 400"),
+                        advises("legacy-session-echoed", "http.legacy-headers-ignored", "Neither issue nor echo"),
+                        advises(
+                                "legacy-resume-refused",
+                                "http.legacy-headers-ignored",
+                                "refused for its Last-Event-ID"))
                 .map(Proof::stateless)
                 .toList();
     }

@@ -1,5 +1,6 @@
 package dev.mcpconformance.proof;
 
+import static dev.mcpconformance.proof.Proof.advises;
 import static dev.mcpconformance.proof.Proof.fails;
 import static dev.mcpconformance.proof.Proof.warns;
 
@@ -29,8 +30,8 @@ final class IdProofs {
             fails("id-int32", "id.around-2-31", "overflowed"),
             fails("id-uint32", "id.around-2-32", "overflowed"),
             fails("id-15-digits", "id.around-2-53", "rounded"),
-            warns("id-double", "id.beyond-2-53", "rounded"),
-            warns("id-int64", "id.around-2-63", "overflowed"),
+            advises("id-double", "id.beyond-2-53", "rounded"),
+            advises("id-int64", "id.around-2-63", "overflowed"),
             fails("digits-coerced", "id.string-of-digits", "The string \"42\" came back as the number 42"),
             fails("digits-coerced", "id.echo", "came back as the number")
                     .stateless()
@@ -49,14 +50,14 @@ final class IdProofs {
             fails("astral-replaced", "id.astral", "came back as the string \"face-?\""),
             fails("uuid-normalised", "id.uuid", "letter case"),
             fails("id-truncated", "id.long-string", "cut short"),
-            warns("id-length-capped", "id.long-string", "over 1024 characters"),
+            advises("id-length-capped", "id.long-string", "over 1024 characters"),
             fails("id-whitelist", "id.random", "Copy the request's id into the reply, unchanged"),
             fails("opening-id-int32", "id.opening-integer", "overflowed"),
             fails("opening-id-constant", "id.opening-integer", "came back as the number 1."),
             fails("opening-digits-coerced", "id.opening-digits", "The string \"7\" came back as the number 7"),
             fails("opening-id-trimmed", "id.opening-string", "spaces"),
             fails("opening-zero-nulled", "id.opening-zero", "The number 0 came back as null"),
-            warns("null-id-served", "id.null", "served a request with a null id"),
+            advises("null-id-served", "id.null", "served a request with a null id"),
             warns("null-id-crash", "id.null", "After a request with a null id"),
             fails("null-id-invented", "id.null", "an id that this input did not have: the number 0"));
 

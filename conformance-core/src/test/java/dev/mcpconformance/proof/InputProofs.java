@@ -1,5 +1,6 @@
 package dev.mcpconformance.proof;
 
+import static dev.mcpconformance.proof.Proof.advises;
 import static dev.mcpconformance.proof.Proof.fails;
 import static dev.mcpconformance.proof.Proof.warns;
 
@@ -20,7 +21,7 @@ final class InputProofs {
                     .stateless(),
             fails("tools-list-no-array", "tools.list", "tools is missing"),
             fails("tool-result-no-content", "tools.call", "content of tools/call \"echo\" is missing"),
-            warns("unknown-tool-is-error", "tools.unknown", "a result with isError"),
+            advises("unknown-tool-is-error", "tools.unknown", "a result with isError"),
             fails("unknown-method-result", "error.unknown-method", "got a result"),
             fails("unknown-method-ignored", "error.unknown-method", "No reply to conformance/"),
             fails("unknown-method-crash", "error.unknown-method", "closed its output"),
@@ -29,18 +30,18 @@ final class InputProofs {
             fails("parse-error-invented-id", "error.not-json", "\"server-error\"")
                     .in("2025-06-18")
                     .alone(),
-            warns("parse-error-code", "error.not-json", "JSON-RPC has error -32700")
+            advises("parse-error-code", "error.not-json", "JSON-RPC has error -32700")
                     .alone(),
-            warns("invalid-request-code", "error.wrong-jsonrpc", "JSON-RPC has error -32600")
+            advises("invalid-request-code", "error.wrong-jsonrpc", "JSON-RPC has error -32600")
                     .alone(),
             warns("parse-error-crash", "error.not-json", "After a line that is not JSON, the server closed its output"),
             warns("blank-line-crash", "error.blank-line", "After a blank line"),
             warns("null-crash", "error.not-a-message", "After the JSON value null"),
-            warns("wrong-jsonrpc-served", "error.wrong-jsonrpc", "served a request with jsonrpc \"1.0\""),
+            advises("wrong-jsonrpc-served", "error.wrong-jsonrpc", "served a request with jsonrpc \"1.0\""),
             fails("fractional-id-truncated", "error.fractional-id", "the number 77"),
-            warns("object-id-served", "error.object-id", "served a request whose id is an object"),
-            warns("batch-served", "error.batch", "served a batch"),
-            warns("no-method-ignored", "error.no-method", "ignored a request with no method"),
+            advises("object-id-served", "error.object-id", "served a request whose id is an object"),
+            advises("batch-served", "error.batch", "served a batch"),
+            advises("no-method-ignored", "error.no-method", "ignored a request with no method"),
             warns("bad-params-crash", "error.params-not-object", "After a request whose params are a string"));
 
     private InputProofs() {}

@@ -1,5 +1,6 @@
 package dev.mcpconformance.proof;
 
+import static dev.mcpconformance.proof.Proof.advises;
 import static dev.mcpconformance.proof.Proof.fails;
 import static dev.mcpconformance.proof.Proof.warns;
 
@@ -47,13 +48,13 @@ final class InteractionProofs {
                         "/error/data/elicitations/0/elicitationId is missing"),
                 fails("url-error-wrong-code", "elicitation.required-error-code", "only under the code -32042"),
                 fails("sampling-no-max-tokens", "sampling.request", "/params/maxTokens is missing"),
-                warns("sampling-all-servers", "sampling.capabilities", "is deprecated"),
+                advises("sampling-all-servers", "sampling.capabilities", "is deprecated"),
                 fails("sampling-tools-undeclared", "sampling.capabilities", "did not declare sampling.tools"),
                 fails("tool-result-with-text", "sampling.tool-results", "Message 2 mixes tool results"),
                 fails("tool-result-unmatched", "sampling.tool-results", "Match each id")
                         .stateless(),
-                warns("tool-result-misfit", "sampling.tool-results", "does not fit the outputSchema"),
-                warns("tool-loop-unbounded", "sampling.loop-limit", "Limit the turns"),
+                advises("tool-result-misfit", "sampling.tool-results", "does not fit the outputSchema"),
+                advises("tool-loop-unbounded", "sampling.loop-limit", "Limit the turns"),
                 fails("input-undeclared", "capability.negotiated-only", "did not declare elicitation"),
                 fails("input-undeclared", "capability.declared-only", "asks for elicitation")
                         .stateless(),
@@ -69,7 +70,7 @@ final class InteractionProofs {
                 fails("decline-crash", "elicitation.refusal", "a call whose elicitation is declined")
                         .stateless(),
                 warns("decline-throws", "elicitation.refusal", "Cannot read properties"),
-                warns("answer-unchecked", "elicitation.validate-answer", "Check the answer against requestedSchema"),
+                advises("answer-unchecked", "elicitation.validate-answer", "Check the answer against requestedSchema"),
                 warns("decline-asked-again", "elicitation.endless", "no way out"),
                 warns("error-answer-dropped", "sampling.refusal", "gave no reply for a whole timeout")
                         .in("2025-06-18"),
@@ -106,11 +107,11 @@ final class InteractionProofs {
                         fails("round-key-twice", "mrtr.unique-keys", "\"step0\" comes twice"),
                         warns("answers-never-read", "mrtr.endless", "Read the answer from inputResponses"),
                         warns("own-state-refused", "mrtr.state-accepted", "just as the server gave it"),
-                        warns("answer-required", "mrtr.missing-responses", "Ask for that input again"),
-                        warns("extra-answer-refused", "mrtr.extra-responses", "Ignore the keys"),
-                        warns("any-answer-taken", "mrtr.invalid-responses", "answers are numbers was served"),
-                        warns("state-unverified", "mrtr.state-integrity", "Sign the state"),
-                        warns("state-unbound", "mrtr.state-binding", "a call with other arguments"),
+                        advises("answer-required", "mrtr.missing-responses", "Ask for that input again"),
+                        advises("extra-answer-refused", "mrtr.extra-responses", "Ignore the keys"),
+                        advises("any-answer-taken", "mrtr.invalid-responses", "answers are numbers was served"),
+                        advises("state-unverified", "mrtr.state-integrity", "Sign the state"),
+                        advises("state-unbound", "mrtr.state-binding", "a call with other arguments"),
                         fails("retry-awaited", "mrtr.no-retry-assumed", "A client need never retry"))
                 .map(Proof::stateless)
                 .toList();
@@ -123,10 +124,10 @@ final class InteractionProofs {
                 fails("task-time-local", "tasks.shape", "is not a timestamp of RFC 3339"),
                 fails("task-result-unrelated", "tasks.related-meta", "The result of a task does not name it"),
                 fails("task-question-unrelated", "tasks.related-meta", "The request of a task does not name it"),
-                warns("task-poll-related", "tasks.related-meta", "The result has its own taskId"),
-                warns("task-news-related", "tasks.related-meta", "The notification has its own taskId"),
-                warns("task-completes-with-error", "tasks.result", "Set such a task to failed"),
-                warns("task-fails-mutely", "tasks.status", "no statusMessage"),
+                advises("task-poll-related", "tasks.related-meta", "The result has its own taskId"),
+                advises("task-news-related", "tasks.related-meta", "The notification has its own taskId"),
+                advises("task-completes-with-error", "tasks.result", "Set such a task to failed"),
+                advises("task-fails-mutely", "tasks.status", "no statusMessage"),
                 fails("task-never-started", "tasks.create-result", "its result has no task"),
                 warns("task-refused", "tasks.call", "refused to run as a task"),
                 fails("task-id-constant", "tasks.create-result", "Two tasks have this id"),
@@ -142,10 +143,10 @@ final class InteractionProofs {
                 fails("task-cancel-refused", "tasks.cancel", "refused to cancel a task that went on running"),
                 fails("task-meta-wins", "tasks.param-wins", "Ignore the _meta"),
                 fails("task-list-cut", "tasks.list-complete", "tasks/list ends without it"),
-                warns("task-not-required", "tasks.required-tool", "Answer with error -32601"),
-                warns("task-not-forbidden", "tasks.forbidden-tool", "Answer with error -32601"),
+                advises("task-not-required", "tasks.required-tool", "Answer with error -32601"),
+                advises("task-not-forbidden", "tasks.forbidden-tool", "Answer with error -32601"),
                 warns("task-waits-unseen", "tasks.status", "Set it to input_required"),
-                warns("task-polled-by-stream", "tasks.get-no-sse", "application/json")
+                advises("task-polled-by-stream", "tasks.get-no-sse", "application/json")
                         .over(TransportKind.HTTP),
                 warns("tasks-listed-to-all", "tasks.list-needs-identity", "was shown the task of the first")
                         .over(TransportKind.HTTP),
@@ -153,7 +154,7 @@ final class InteractionProofs {
                         .over(TransportKind.HTTP),
                 warns("client-task-undeclared", "tasks.requestor", "which the client did not declare"),
                 fails("client-task-awaited", "tasks.requestor-no-push", "so poll it"),
-                warns("client-task-hammered", "tasks.requestor", "Wait that long"),
+                advises("client-task-hammered", "tasks.requestor", "Wait that long"),
                 fails("client-task-cancelled-as-request", "tasks.requestor", "Use tasks/cancel"));
     }
 }

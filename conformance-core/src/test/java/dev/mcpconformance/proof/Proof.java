@@ -3,6 +3,7 @@ package dev.mcpconformance.proof;
 import dev.mcpconformance.ConformanceOptions;
 import dev.mcpconformance.RunResults;
 import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.report.Urgency;
 import dev.mcpconformance.internal.spec.TransportKind;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -17,40 +18,53 @@ import java.util.stream.Stream;
 record Proof(
         String fault,
         String check,
-        Verdict verdict,
+        Urgency urgency,
         String says,
         String revision,
         UnaryOperator<ConformanceOptions> options,
         TransportKind transport,
         List<String> others) {
     static Proof fails(String fault, String check, String says) {
-        return of(fault, check, Verdict.FAIL, says);
+        return of(fault, check, Urgency.FAIL, says);
     }
 
     static Proof warns(String fault, String check, String says) {
-        return of(fault, check, Verdict.WARN, says);
+        return of(fault, check, Urgency.WARN, says);
+    }
+
+    static Proof advises(String fault, String check, String says) {
+        return of(fault, check, Urgency.ADVICE, says);
     }
 
     static Proof cutsShort(String fault, String says) {
-        return of(fault, "lifecycle.incomplete", Verdict.ERROR, says);
+        return of(fault, "lifecycle.incomplete", Urgency.ERROR, says);
     }
 
-    private static Proof of(String fault, String check, Verdict verdict, String says) {
+    private static Proof of(String fault, String check, Urgency urgency, String says) {
         return new Proof(
-                fault, check, verdict, says, "2025-11-25", UnaryOperator.identity(), TransportKind.STDIO, List.of());
+                fault, check, urgency, says, "2025-11-25", UnaryOperator.identity(), TransportKind.STDIO, List.of());
+    }
+
+    boolean isAdvice() {
+        return urgency == Urgency.ADVICE;
+    }
+
+    Verdict verdict() {
+        return isAdvice() ? Verdict.WARN : Verdict.valueOf(urgency.name());
     }
 
     Proof in(String other) {
-        return new Proof(fault, check, verdict, says, other, options, transport, others);
+        return new Proof(fault, check, urgency, says, other, options, transport, others);
     }
 
     Proof also(String... more) {
-        return new Proof(fault, check, verdict, says, revision, options, transport, List.of(more));
+        return new Proof(fault, check, urgency, says, revision, options, transport, List.of(more));
     }
 
     /** Every failure, warning and error of the run, and no other. */
     List<String> problems() {
-        return Stream.concat(Stream.of(verdict + " " + check), others.stream()).toList();
+        return Stream.concat(Stream.of(verdict() + " " + check), others.stream())
+                .toList();
     }
 
     Proof stateless() {
@@ -58,7 +72,7 @@ record Proof(
     }
 
     Proof with(UnaryOperator<ConformanceOptions> change) {
-        return new Proof(fault, check, verdict, says, revision, change, transport, others);
+        return new Proof(fault, check, urgency, says, revision, change, transport, others);
     }
 
     /** For a check that would leave this fault to an earlier one in a whole run. */
@@ -79,7 +93,7 @@ record Proof(
     }
 
     Proof over(TransportKind other) {
-        return new Proof(fault, check, verdict, says, revision, options, other, others);
+        return new Proof(fault, check, urgency, says, revision, options, other, others);
     }
 
     /** For a fault that shows only while the kit finds out which revisions the server speaks. */

@@ -2,6 +2,7 @@ package dev.mcpconformance.proof;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mcpconformance.CheckResult;
 import dev.mcpconformance.RunResults;
 import dev.mcpconformance.Verdict;
 import dev.mcpconformance.fixtures.reference.Fault;
@@ -13,6 +14,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.DynamicTest;
@@ -27,6 +30,8 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Order(0)
 class ProofTest {
 
+    private static final Pattern POINTS_AT_A_MEMBER =
+            Pattern.compile("cause +/(result|params|inputSchema)\\S*/(?<member>[a-zA-Z]+) (?!is missing)");
     private static final Set<String> SEEN_BROKEN = ConcurrentHashMap.newKeySet();
     private static final AtomicInteger PROVED = new AtomicInteger();
 
@@ -65,14 +70,23 @@ class ProofTest {
                 .anyMatch(
                         result -> result.check().equals(proof.check())
                                 && result.verdict() == proof.verdict()
+                                && result.isAdvice() == proof.isAdvice()
                                 && result.message().contains(proof.says()),
                         "says " + proof.says());
         assertThat(Reference.summary(run))
                 .as("PROOF %s%n%s%n", proof, run)
                 .containsExactlyInAnyOrderElementsOf(proof.problems());
         Citations.assertOfEachFailure(run);
+        Reference.problems(run).forEach(ProofTest::assertShowsWhatItPointsAt);
         SEEN_BROKEN.addAll(Citations.brokenMusts(run));
         PROVED.incrementAndGet();
+    }
+
+    private static void assertShowsWhatItPointsAt(CheckResult problem) {
+        Matcher cause = POINTS_AT_A_MEMBER.matcher(problem.message());
+        if (cause.find()) {
+            assertThat(problem.message().substring(0, cause.start())).contains('"' + cause.group("member") + "\":");
+        }
     }
 
     /** The summary calls a MUST judged if a check names it, so some fault must be seen to break it. */

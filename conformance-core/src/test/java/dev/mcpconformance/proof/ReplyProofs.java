@@ -1,5 +1,6 @@
 package dev.mcpconformance.proof;
 
+import static dev.mcpconformance.proof.Proof.advises;
 import static dev.mcpconformance.proof.Proof.fails;
 import static dev.mcpconformance.proof.Proof.warns;
 
@@ -84,7 +85,7 @@ final class ReplyProofs {
                     "After the notification notifications/conformance/no-such-thing, the server closed its output"),
             warns("unsent-cancel-crash", "cancel.ignore-invalid", "After a cancellation that is malformed")
                     .with(options -> options.only("cancel.ignore-invalid", "notification.*")),
-            warns("stray-response-answered", "response.from-client", "replied to a response"));
+            advises("stray-response-answered", "response.from-client", "replied to a response"));
 
     private ReplyProofs() {}
 

@@ -1,7 +1,7 @@
 package dev.mcpconformance.proof;
 
+import static dev.mcpconformance.proof.Proof.advises;
 import static dev.mcpconformance.proof.Proof.fails;
-import static dev.mcpconformance.proof.Proof.warns;
 
 import java.util.List;
 
@@ -24,11 +24,11 @@ final class ShapeProofs {
                     .stateless(),
             fails("list-asks-for-input", "response.result-type-known", "may ask for input")
                     .stateless(),
-            warns("no-server-info-meta", "response.server-info", "does not name the server")
+            advises("no-server-info-meta", "response.server-info", "does not name the server")
                     .stateless(),
             fails("meta-key-malformed", "meta.shape", "/result/tools/0/_meta/_tags has a malformed key"),
-            warns("meta-key-with-slashes", "meta.shape", "Keep it if a host asks for this very key"),
-            warns("meta-key-forward", "meta.shape", "Reverse it"),
+            advises("meta-key-with-slashes", "meta.shape", "Keep it if a host asks for this very key"),
+            advises("meta-key-forward", "meta.shape", "Reverse it"),
             fails("traceparent-malformed", "meta.shape", "not in its W3C format")
                     .stateless(),
             fails("no-cache-hints", "cache.hints", "/result/ttlMs is missing").stateless(),
@@ -39,7 +39,7 @@ final class ShapeProofs {
                     .alone(),
             fails("contents-as-text", "resources.contents", "/result/contents is the string"),
             fails("prompt-audio-type", "prompts.messages", "is not a MIME type").alone(),
-            warns("prompt-resource-untyped", "prompts.messages", "has no mimeType")
+            advises("prompt-resource-untyped", "prompts.messages", "has no mimeType")
                     .alone(),
             fails("change-meta-as-number", "notification.shape", "/params/_meta is the number 1"),
             fails("update-without-uri", "notification.shape", "/params/uri is missing"),

@@ -1,5 +1,6 @@
 package dev.mcpconformance.proof;
 
+import static dev.mcpconformance.proof.Proof.advises;
 import static dev.mcpconformance.proof.Proof.fails;
 import static dev.mcpconformance.proof.Proof.warns;
 
@@ -11,7 +12,7 @@ final class ToolProofs {
     static final List<Proof> ALL = List.of(
             fails("schema-invalid", "jsonschema.valid", "/inputSchema/properties/a/type is the string \"str\""),
             warns("schema-dangling-ref", "jsonschema.valid", "which is not in the schema"),
-            warns("schema-draft-07", "jsonschema.prefer-2020-12", "draft-07"),
+            advises("schema-draft-07", "jsonschema.prefer-2020-12", "draft-07"),
             warns("tool-name-with-space", "tools.name", "Keep to ASCII letters"),
             warns("tool-name-twice", "tools.name-unique", "Two tools have this name"),
             fails("header-on-number", "tools.header-annotation", "not a string, an integer or a boolean")
@@ -30,9 +31,9 @@ final class ToolProofs {
                             "/result/structuredContent/sum is the number 2, and the schema asks for the type \"string\"")
                     .in("2025-06-18"),
             warns("structured-no-text", "tools.structured-text-copy", "No text block holds"),
-            warns("embedded-without-resources", "tools.embedded-capability", "no resources capability"),
-            warns("tool-name-any-case", "tools.name-case", "in another letter case"),
-            warns("arguments-unchecked", "tools.validate-input", "where text is missing"),
+            advises("embedded-without-resources", "tools.embedded-capability", "no resources capability"),
+            advises("tool-name-any-case", "tools.name-case", "in another letter case"),
+            advises("arguments-unchecked", "tools.validate-input", "where text is missing"),
             fails("tool-crashes-on-zero", "tools.explore", "on a call of \"add\" where b is the number 0, though"),
             fails("tool-crashes-on-wrong-type", "tools.validate-input", "where a is the string \"seven\"")
                     .alone(),
@@ -54,7 +55,7 @@ final class ToolProofs {
             fails("template-read-without-uri", "resources.contents", "/result/contents/0/uri")
                     .alone(),
             warns("arguments-demanded", "tools.no-arguments", "Take missing arguments for {}"),
-            warns("task-param-refused", "tasks.undeclared-ignored", "Ignore params.task"),
+            advises("task-param-refused", "tasks.undeclared-ignored", "Ignore params.task"),
             fails("progress-token-stringified", "progress.known-token", "which no request gave"),
             fails("progress-token-parsed", "progress.known-token", "the number 900042, which no request gave"),
             warns("progress-token-zero", "progress.tokens", "none for the number 0"),

@@ -1,7 +1,6 @@
 package dev.mcpconformance.internal.cli;
 
 import dev.mcpconformance.Verdict;
-import dev.mcpconformance.internal.report.AreaMatrix;
 import dev.mcpconformance.internal.report.ResultText;
 import dev.mcpconformance.internal.report.SafeText;
 import dev.mcpconformance.internal.report.TextReport;
@@ -10,134 +9,135 @@ import dev.mcpconformance.internal.report.Urgency;
 import dev.mcpconformance.internal.result.Result;
 import dev.mcpconformance.internal.result.RunResult;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A run for someone at a terminal, who sees its end first: so failures come last, and then a summary that fits a screen. */
+/** A run for someone at a terminal, who sees its end first. So a run that passes fits a screen, and failures come last. */
 record ConsoleReport(Terminal terminal, boolean verbose) {
-    /** Up to this many results get a line each. More are counted by area. */
+    /** The lines of a run that passes, with those of its progress. */
+    private static final int SCREEN = 30;
+
+    /** Up to this many results get a line each, if there is room. */
     private static final int FEW = 20;
 
+    private static final int FEWEST_LINES_OF_TOOLS = 3;
     private static final int RECALLED = 8;
 
     void print(RunResult run) {
-        if (verbose || run.results().size() <= FEW) {
-            paragraph(run.results().stream()
-                    .filter(result -> !result.isProblem())
-                    .map(this::painted)
-                    .toList());
-        } else {
-            paragraph(table(AreaMatrix.of(run)));
-            paragraph(skips(run));
-        }
-        paragraph(verbose ? with(Verdict.KNOWN, run).map(this::painted).toList() : known(run));
-        Stream.of(Verdict.WARN, Verdict.FAIL, Verdict.ERROR)
-                .flatMap(verdict -> with(verdict, run))
-                .forEach(problem -> paragraph(List.of(painted(problem))));
-        paragraph(ToolTable.lines(run.tools(), verbose ? Integer.MAX_VALUE : ToolTable.SHORT));
-        paragraph(recall(Urgency.toFix(run)));
-        TextReport.context(run).forEach(terminal.out()::println);
-        terminal.out().println(TextReport.totals(run));
-        terminal.out()
-                .println(terminal.paint(run.exitStatus() == 0 ? Verdict.PASS : Verdict.FAIL, TextReport.lastLine(run)));
+        List<String> closing = new ArrayList<>(TextReport.coverage(run));
+        closing.add(TextReport.totals(run));
+        closing.add(terminal.paint(run.exitStatus() == 0 ? Verdict.PASS : Verdict.FAIL, TextReport.lastLine(run)));
+
+        // The progress has a line for each revision, and may have one for a slow start.
+        int taken = run.server().revisions().size() + 1 + closing.size();
+        Stream.of(
+                        verbose
+                                ? everything(run)
+                                : overview(run, run.exitStatus() == 0 ? SCREEN - taken : Integer.MAX_VALUE),
+                        inFull(Urgency.FAIL.in(run)),
+                        inFull(Urgency.ERROR.in(run)),
+                        paragraph(recall(run)),
+                        closing)
+                .flatMap(List::stream)
+                .forEach(terminal.out()::println);
     }
 
-    private List<String> table(AreaMatrix matrix) {
-        int areaWidth = 2
-                + matrix.rows().stream()
-                        .mapToInt(row -> row.area().length())
-                        .max()
-                        .orElse(0);
-        int cellWidth = 3
-                + matrix.rows().stream()
-                        .flatMap(row -> row.cells().stream())
-                        .mapToInt(cell -> Math.max(
-                                cell.counts().length(), cell.revision().date().length()))
-                        .max()
-                        .orElse(0);
-        List<String> lines = new ArrayList<>();
-        lines.add(" ".repeat(areaWidth)
-                + matrix.revisions().stream()
-                        .map(revision -> padded(revision.date(), cellWidth))
-                        .collect(Collectors.joining()));
-        for (AreaMatrix.Row row : matrix.rows()) {
-            lines.add(padded(row.area(), areaWidth)
-                    + row.cells().stream()
-                            .map(cell -> terminal.paint(
-                                    cell.worst(), padded(cell.counts().isEmpty() ? "-" : cell.counts(), cellWidth)))
-                            .collect(Collectors.joining()));
-        }
-        return lines.stream().map(String::stripTrailing).toList();
-    }
-
-    /** One line for each reason, since one fault can skip dozens of checks. */
-    private List<String> skips(RunResult run) {
-        Map<String, Set<String>> byReason = new LinkedHashMap<>();
-        with(Verdict.SKIP, run)
-                .forEach(skip -> byReason.computeIfAbsent(skip.text(), reason -> new LinkedHashSet<>())
-                        .add(SafeText.of(skip.label())));
-        return byReason.entrySet().stream()
-                .map(skips -> terminal.paint(Verdict.SKIP, "SKIP") + " " + some(skips.getValue()) + ": "
-                        + SafeText.of(skips.getKey()))
+    private List<String> everything(RunResult run) {
+        return Stream.of(
+                        paragraph(calmResults(run)),
+                        List.of(TextReport.server(run)),
+                        paragraph(ToolTable.lines(run.tools(), Integer.MAX_VALUE)),
+                        inFull(Urgency.ADVICE.in(run)),
+                        inFull(Urgency.KNOWN.in(run)),
+                        inFull(Urgency.WARN.in(run)))
+                .flatMap(List::stream)
                 .toList();
     }
 
-    /** One line for each check, however many subjects and revisions it has. */
-    private List<String> known(RunResult run) {
-        Map<String, Long> counts = with(Verdict.KNOWN, run)
+    /** All but the failures. The room goes first to the warnings, then to a list of few results, the tools and the skips. */
+    private List<String> overview(RunResult run, int lines) {
+        ConsoleSkips skips = new ConsoleSkips(terminal, Urgency.SKIP.in(run));
+        List<String> counts = Stream.of(
+                        skips.counts(),
+                        known(run),
+                        TextReport.advice(run.results()).map(advice -> advice + " (--verbose and --html explain each)"))
+                .flatMap(Optional::stream)
+                .toList();
+        int leastOfTable = ToolTable.lines(run.tools(), FEWEST_LINES_OF_TOOLS).size();
+        // The server's line and two blank ones take the rest.
+        int room = lines - counts.size() - leastOfTable - 3;
+
+        List<String> warnings = new ConsoleWarnings(terminal, Urgency.WARN.in(run)).within(room);
+        room -= warnings.size();
+        List<String> calm = calmResults(run);
+        boolean listsEach = run.results().size() <= FEW && calm.size() <= room;
+        room -= listsEach ? calm.size() : 0;
+        List<String> table = ToolTable.lines(
+                run.tools(),
+                FEWEST_LINES_OF_TOOLS + Math.max(0, Math.min(room, ToolTable.SHORT - FEWEST_LINES_OF_TOOLS)));
+        room -= table.size() - leastOfTable;
+
+        List<String> listed = listsEach ? calm : skips.toActOn(Math.max(0, room));
+        return Stream.of(
+                        paragraph(Stream.concat(Stream.of(TextReport.server(run)), table.stream())
+                                .toList()),
+                        paragraph(
+                                Stream.concat(listed.stream(), counts.stream()).toList()),
+                        warnings)
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private List<String> calmResults(RunResult run) {
+        return run.results().stream()
+                .filter(result -> !result.isProblem())
+                .map(result -> terminal.paintVerdict(result, ResultText.of(result)))
+                .toList();
+    }
+
+    private List<String> inFull(List<Result> problems) {
+        return problems.stream()
+                .flatMap(problem -> Stream.of(terminal.paintVerdict(problem, ResultText.of(problem)), ""))
+                .toList();
+    }
+
+    /** Names each check once, however many subjects and revisions it has. */
+    private Optional<String> known(RunResult run) {
+        Map<String, Long> counts = Urgency.KNOWN.in(run).stream()
                 .collect(Collectors.groupingBy(known -> known.check().id(), TreeMap::new, Collectors.counting()));
-        return counts.entrySet().stream()
-                .map(known -> terminal.paint(Verdict.KNOWN, "KNOWN") + " " + known.getKey()
-                        + (known.getValue() > 1 ? " (" + known.getValue() + " failures)" : ""))
+        return Optional.of(counts.entrySet().stream()
+                        .map(known ->
+                                known.getKey() + (known.getValue() > 1 ? " (" + known.getValue() + " failures)" : ""))
+                        .collect(Collectors.joining(", ", terminal.paint(Verdict.KNOWN, "KNOWN") + " ", "")))
+                .filter(any -> !counts.isEmpty());
+    }
+
+    /** Names the failures again when they have scrolled out of sight. */
+    private List<String> recall(RunResult run) {
+        List<Result> failures = Urgency.toFix(run).stream()
+                .filter(result -> result.verdict() != Verdict.WARN)
                 .toList();
-    }
-
-    private static String some(Set<String> ids) {
-        return ids.size() <= 3 ? String.join(", ", ids) : ids.iterator().next() + " and " + (ids.size() - 1) + " more";
-    }
-
-    /** Names the problems again when they have scrolled out of sight. */
-    private List<String> recall(List<Result> toFix) {
-        if (toFix.size() < 3) {
+        if (failures.size() < 3) {
             return List.of();
         }
         List<String> lines = new ArrayList<>(List.of("Fix first:"));
-        toFix.stream()
+        failures.stream()
                 .limit(RECALLED)
-                .forEach(result -> lines.add("  "
-                        + terminal.paint(
-                                result.verdict(), padded(result.verdict().toString(), 6))
+                .forEach(result -> lines.add("  " + terminal.paint(result.verdict(), "%-6s".formatted(result.verdict()))
                         + SafeText.of(result.label())));
-        if (toFix.size() > RECALLED) {
-            lines.add("  and " + (toFix.size() - RECALLED) + " more");
+        if (failures.size() > RECALLED) {
+            lines.add("  and " + (failures.size() - RECALLED) + " more");
         }
         return lines;
     }
 
-    /** A result's text starts with its verdict. */
-    private String painted(Result result) {
-        String verdict = result.verdict().name();
-        return terminal.paint(result.verdict(), verdict) + ResultText.of(result).substring(verdict.length());
-    }
-
-    private void paragraph(List<String> lines) {
-        if (!lines.isEmpty()) {
-            lines.forEach(terminal.out()::println);
-            terminal.out().println();
-        }
-    }
-
-    private static Stream<Result> with(Verdict verdict, RunResult run) {
-        return run.results().stream().filter(result -> result.verdict() == verdict);
-    }
-
-    private static String padded(String text, int width) {
-        return text + " ".repeat(width - text.length());
+    private static List<String> paragraph(List<String> lines) {
+        return lines.isEmpty()
+                ? lines
+                : Stream.concat(lines.stream(), Stream.of("")).toList();
     }
 }

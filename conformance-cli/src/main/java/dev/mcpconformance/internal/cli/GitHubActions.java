@@ -32,6 +32,8 @@ record GitHubActions(Terminal terminal) {
         List<Result> toFix = Urgency.toFix(run);
         annotate("error", toFix.stream().filter(result -> result.verdict() != Verdict.WARN));
         annotate("warning", toFix.stream().filter(result -> result.verdict() == Verdict.WARN));
+        TextReport.advice(run.results())
+                .ifPresent(advice -> terminal.out().println("::notice title=" + Kit.NAME + "::" + advice));
         terminal.variable("GITHUB_STEP_SUMMARY").ifPresent(file -> append(Path.of(file), summary(run, toFix)));
     }
 
@@ -72,7 +74,7 @@ record GitHubActions(Terminal terminal) {
     }
 
     private static String cell(AreaMatrix.Cell cell) {
-        return cell.worst() == Verdict.FAIL || cell.worst() == Verdict.ERROR
+        return cell.worst() == Urgency.FAIL || cell.worst() == Urgency.ERROR
                 ? "**" + cell.counts() + "**"
                 : cell.counts();
     }

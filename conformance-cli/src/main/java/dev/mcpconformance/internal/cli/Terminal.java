@@ -1,6 +1,7 @@
 package dev.mcpconformance.internal.cli;
 
 import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.result.Result;
 import java.io.Console;
 import java.io.PrintWriter;
 import java.lang.reflect.Method;
@@ -35,6 +36,12 @@ record Terminal(PrintWriter out, PrintWriter err, boolean interactive, Map<Strin
 
     boolean hasColour() {
         return interactive && variable("NO_COLOR").isEmpty();
+    }
+
+    /** The text starts with the result's verdict. */
+    String paintVerdict(Result result, String text) {
+        String verdict = result.verdict().name();
+        return paint(result.verdict(), verdict) + text.substring(verdict.length());
     }
 
     String paint(Verdict verdict, String text) {

@@ -16,7 +16,7 @@ import java.util.function.UnaryOperator;
  * A request that the server should refuse.
  *
  * @param codes the codes that fit, the best first; empty if any does
- * @param weigh makes a warning of a result or another code into what it amounts to
+ * @param weigh makes what it amounts to of a result, which warns, or of another code, which is advice
  */
 public record Refusal(String what, List<Integer> codes, UnaryOperator<Finding> weigh) implements Expectation {
     public static Refusal of(String what, Integer... codes) {
@@ -33,6 +33,11 @@ public record Refusal(String what, List<Integer> codes, UnaryOperator<Finding> w
         return new Refusal(what, codes, finding -> finding.breaking(key));
     }
 
+    /** For a name that the server does not list, which no client in use has reason to send. */
+    public Refusal advised() {
+        return new Refusal(what, codes, Finding::asAdvice);
+    }
+
     /** For a request that a correct client can send, so that silence fails. */
     public void ask(Probe server, Question question) {
         server.expect(server.ask(question), this);
@@ -46,8 +51,7 @@ public record Refusal(String what, List<Integer> codes, UnaryOperator<Finding> w
     public void provoke(Probe server, Input input) {
         server.expect(
                 server.ask(input.invalid(what)),
-                request -> judge(request)
-                        .map(finding -> finding.verdict() == Verdict.WARN ? finding.asAdvice() : finding));
+                request -> judge(request).map(finding -> finding.asAdviceIf(finding.verdict() == Verdict.WARN)));
     }
 
     @Override
@@ -69,6 +73,7 @@ public record Refusal(String what, List<Integer> codes, UnaryOperator<Finding> w
         return Optional.of(weigh.apply(Finding.warn(
                         "The server refused " + what + " with code " + code + ". Answer with " + fitting + ".",
                         Exhibits.of(request))
+                .asAdvice()
                 .showing(Symptom.ERROR_CODE, code)));
     }
 }

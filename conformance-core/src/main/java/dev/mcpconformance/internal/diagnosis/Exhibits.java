@@ -15,18 +15,11 @@ import dev.mcpconformance.internal.wire.Json;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Lines of evidence. */
 public final class Exhibits {
-    private static final int STDERR_LINES = 12;
-    private static final int STDERR_WIDTH = 300;
-
-    /** A long trace would push out the line that says what was thrown. */
-    private static final Pattern STACK_FRAME = Pattern.compile("\\s+(at \\S|\\.\\.\\. \\d+ )");
-
     private Exhibits() {}
 
     public static Evidence sent(Frame frame) {
@@ -74,9 +67,7 @@ public final class Exhibits {
         List<Evidence> lines = new ArrayList<>(List.of(sent(http.request())));
         http.request().body().ifPresent(body -> lines.add(sent(body)));
         lines.addAll(response(http, http.replies().isEmpty()));
-        http.replies()
-                .forEach(
-                        reply -> lines.add(Evidence.of("received", reply.frame().excerpt())));
+        http.replies().forEach(reply -> lines.add(Evidence.excerpt("received", reply.frame()::excerptFor, "")));
         return lines;
     }
 
@@ -113,7 +104,7 @@ public final class Exhibits {
             response.request().body().ifPresent(body -> lines.add(sent(body)));
             lines.add(Evidence.of("response", Excerpts.of(response)));
         });
-        lines.add(Evidence.of("received", frame.excerpt()).arrivedAt(frame.nanos()));
+        lines.add(Evidence.excerpt("received", frame::excerptFor, "").arrivedAt(frame.nanos()));
         return lines;
     }
 
@@ -130,13 +121,8 @@ public final class Exhibits {
     }
 
     public static List<Evidence> stderr(String text) {
-        List<String> lines = text.lines()
-                .filter(line -> !line.isBlank() && !STACK_FRAME.matcher(line).lookingAt())
-                .map(line -> line.replace("\t", "  "))
-                .toList();
-        return lines.stream()
-                .skip(Math.max(0, lines.size() - STDERR_LINES))
-                .map(line -> Evidence.of("stderr", Excerpts.cut(line, STDERR_WIDTH)))
+        return LastWords.of(text).stream()
+                .map(line -> Evidence.of("stderr", line))
                 .toList();
     }
 
@@ -145,13 +131,13 @@ public final class Exhibits {
     }
 
     private static Evidence exhibit(String label, Frame frame, String note) {
-        String text = frame.excerpt();
         String size = frame.size() > 4096 ? frame.size() + " bytes" : "";
         String status = frame.carrier()
                 .map(response -> response.request().method() + " " + response.status())
                 .orElse("");
         String notes =
                 Stream.of(status, size, note).filter(part -> !part.isEmpty()).collect(Collectors.joining(", "));
-        return new Evidence(label, text.isBlank() ? "(a blank line)" : text, notes);
+        Evidence line = Evidence.excerpt(label, frame::excerptFor, notes);
+        return line.text().isBlank() ? new Evidence(label, "(a blank line)", notes) : line;
     }
 }

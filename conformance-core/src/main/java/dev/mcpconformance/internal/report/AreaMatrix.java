@@ -1,6 +1,5 @@
 package dev.mcpconformance.internal.report;
 
-import dev.mcpconformance.Verdict;
 import dev.mcpconformance.internal.result.Result;
 import dev.mcpconformance.internal.result.RunResult;
 import dev.mcpconformance.internal.spec.Revision;
@@ -16,7 +15,7 @@ public record AreaMatrix(List<Revision> revisions, List<Row> rows) {
     public record Row(String area, List<Cell> cells) {}
 
     /** Its counts read like {@code 1 failed, 20 passed}, and are empty if the area has no check in this revision. */
-    public record Cell(Revision revision, Verdict worst, String counts) {}
+    public record Cell(Revision revision, Urgency worst, String counts) {}
 
     public static AreaMatrix of(RunResult run) {
         List<Revision> revisions =
@@ -39,7 +38,7 @@ public record AreaMatrix(List<Revision> revisions, List<Row> rows) {
                 ofArea.stream().filter(result -> result.revision() == revision).toList();
         return new Cell(
                 revision,
-                results.stream().min(Urgency.MOST_FIRST).map(Result::verdict).orElse(Verdict.SKIP),
+                results.stream().min(Urgency.MOST_FIRST).map(Urgency::of).orElse(Urgency.SKIP),
                 TextReport.counts(results, Set.of()));
     }
 }

@@ -11,7 +11,10 @@ import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What {@code report.mustache} shows. The template leaves out a part whose text is empty. */
 @SuppressWarnings("unused") // The template reads the components.
@@ -23,10 +26,11 @@ record HtmlPage(
         List<String> context,
         String timing,
         List<Check> fixFirst,
+        List<Check> advice,
         Optional<Check> mostTelling,
         AreaMatrix matrix,
         List<ToolReach.Row> tools,
-        List<Verdict> verdicts,
+        List<Urgency> verdicts,
         List<Check> checks,
         List<Traffic> otherTraffic) {
     private static final int FIRST_FIXES = 5;
@@ -34,7 +38,7 @@ record HtmlPage(
     /** One result, and the traffic of its check. */
     record Check(
             String anchor,
-            Verdict verdict,
+            Urgency verdict,
             String name,
             String area,
             Revision revision,
@@ -43,9 +47,12 @@ record HtmlPage(
             List<MarkedLine> evidence,
             String textLabel,
             String text,
+            Optional<MarkedLine> remark,
             String level,
             String spec,
+            String repro,
             String rerun,
+            Optional<ShownScript> script,
             Optional<Timeline> timeline,
             String traffic,
             List<MarkedLine> frames) {}
@@ -78,12 +85,19 @@ record HtmlPage(
                 run.exitStatus() == 0 ? Verdict.PASS : Verdict.FAIL,
                 TextReport.counts(run) + ", " + TextReport.toolsCalled(run),
                 SafeText.of(TextReport.serverName(run)),
-                TextReport.context(run),
+                Stream.concat(Stream.of(TextReport.server(run)), TextReport.coverage(run).stream())
+                        .toList(),
                 "Started " + run.started().truncatedTo(ChronoUnit.SECONDS) + ", took " + Durations.format(run.time())
                         + "." + run.seedNote(),
                 Urgency.toFix(run).stream()
                         .limit(FIRST_FIXES)
                         .map(result -> checks.get(results.indexOf(result)))
+                        .toList(),
+                checks.stream()
+                        .filter(check -> check.verdict() == Urgency.ADVICE)
+                        .collect(Collectors.toMap(Check::name, check -> check, (first, later) -> first, TreeMap::new))
+                        .values()
+                        .stream()
                         .toList(),
                 checks.stream()
                         .filter(check -> check.timeline().isPresent())
@@ -94,7 +108,7 @@ record HtmlPage(
                         .map(tool -> new ToolReach.Row(
                                 SafeText.of(tool.name()), tool.calls(), tool.succeeded(), SafeText.of(tool.note())))
                         .toList(),
-                results.stream().map(Result::verdict).distinct().toList(),
+                results.stream().map(Urgency::of).distinct().toList(),
                 checks,
                 run.transcripts().stream()
                         .filter(kept ->
@@ -105,6 +119,10 @@ record HtmlPage(
 
     private static boolean belongsTo(Transcript transcript, Result result) {
         return transcript.check().equals(result.check().id()) && transcript.revision() == result.revision();
+    }
+
+    boolean hasAdvice() {
+        return !advice.isEmpty();
     }
 
     boolean hasTools() {
@@ -121,18 +139,21 @@ record HtmlPage(
                 .findFirst();
         return new Check(
                 anchor,
-                result.verdict(),
+                Urgency.of(result),
                 SafeText.of(result.label()),
                 result.check().area(),
                 result.revision(),
                 SafeText.of(result.check().title()),
-                Urgency.needsAFix(result),
+                Urgency.of(result).needsAFix(),
                 MarkedLine.withDifferingIds(result.evidence()),
                 result.isProblem() ? "cause" : "note",
                 SafeText.of(result.text()),
+                ResultText.remark(result).map(MarkedLine::plain),
                 result.level(),
                 result.hasSource() ? result.specLink() : "",
+                SafeText.of(result.fault().repro()),
                 SafeText.of(result.rerun()),
+                ShownScript.of(result),
                 transcript
                         .filter(kept -> result.check().area().equals("concurrency"))
                         .flatMap(kept -> Timeline.of(kept.flights())),

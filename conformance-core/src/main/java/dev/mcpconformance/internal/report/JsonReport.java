@@ -73,6 +73,7 @@ final class JsonReport {
         for (Verdict verdict : Verdict.values()) {
             json.writeNumberField(verdict.toString(), run.count(verdict));
         }
+        json.writeNumberField("advice", Urgency.ADVICE.in(run).size());
         Musts musts = Musts.of(run);
         json.writeObjectFieldStart("musts");
         json.writeNumberField("applicable", musts.applicable());
@@ -115,11 +116,14 @@ final class JsonReport {
             writeText("reason", result.reason().get().toString());
         }
         if (result.verdict() == Verdict.WARN) {
-            json.writeBooleanField("advice", result.fault().advice());
+            json.writeBooleanField("advice", result.isAdvice());
         }
         if (result.isProblem() && result.verdict() != Verdict.ERROR) {
             writeText("reproduced", result.fault().reproduced().toString());
             writeScript(result.fault().script());
+        }
+        if (!result.fault().alsoIn().isEmpty()) {
+            writeTexts("alsoIn", result.fault().alsoIn());
         }
         if (result.subject() != null) {
             writeText("subject", result.subject());

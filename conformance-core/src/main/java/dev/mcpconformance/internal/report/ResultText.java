@@ -6,6 +6,7 @@ import dev.mcpconformance.internal.result.Reproduced;
 import dev.mcpconformance.internal.result.Result;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** One result in words, the same on the console, in JUnit and in the reports. */
@@ -25,6 +26,7 @@ public final class ResultText {
             lines.add(labelled("repeats", "only sometimes"));
         }
         lines.add(labelled("cause", result.text()));
+        remark(result).ifPresent(remark -> lines.add(of(remark)));
         if (result.verdict() != Verdict.ERROR && result.hasSource()) {
             lines.add(labelled("spec", result.specLink()));
         }
@@ -37,6 +39,25 @@ public final class ResultText {
         return lines.stream().map(SafeText::of).collect(Collectors.joining("\n"));
     }
 
+    /** A problem as its name and its cause, in one line. */
+    public static String brief(Result result) {
+        return SafeText.of(name(result) + result.text());
+    }
+
+    /** What to know before acting on a problem. */
+    static Optional<Evidence> remark(Result result) {
+        if (result.isAdvice()) {
+            return Optional.of(Evidence.of("advice", "No correct client in use is known to suffer from this."));
+        }
+        return Optional.of(result.fault().alsoIn())
+                .filter(sdks -> !sdks.isEmpty())
+                .map(sdks -> Evidence.of(
+                        "sdk",
+                        "This is also in the " + String.join(" and the ", sdks)
+                                + ". If the server is built on " + (sdks.size() == 1 ? "it" : "one of them")
+                                + ", look for the fault there before you look in your own code."));
+    }
+
     public static String of(Evidence line) {
         return SafeText.of(labelled(line.label(), line.text() + (line.note().isEmpty() ? "" : "     " + line.note())));
     }
@@ -47,10 +68,13 @@ public final class ResultText {
     }
 
     private static String headline(Result result) {
-
         String level = result.level().isEmpty() ? "" : result.level() + "  ";
+        return name(result) + level + result.check().title();
+    }
+
+    private static String name(Result result) {
         return result.verdict().name() + " " + result.label() + "  [" + result.revision() + ", " + result.transport()
-                + "]  " + level + result.check().title();
+                + "]  ";
     }
 
     private static String labelled(String label, String text) {

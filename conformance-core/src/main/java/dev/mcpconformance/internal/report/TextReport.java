@@ -7,6 +7,7 @@ import dev.mcpconformance.internal.result.Result;
 import dev.mcpconformance.internal.result.RunResult;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
@@ -24,10 +25,10 @@ public final class TextReport {
         return calm + (calm.isEmpty() ? "" : "\n") + problems(run) + summary(run);
     }
 
-    /** Warnings, then failures, then errors, each followed by a blank line. */
+    /** From advice to errors, each in full and followed by a blank line. */
     public static String problems(RunResult run) {
-        return Stream.of(Verdict.KNOWN, Verdict.WARN, Verdict.FAIL, Verdict.ERROR)
-                .flatMap(verdict -> run.results().stream().filter(result -> result.verdict() == verdict))
+        return Stream.of(Urgency.ADVICE, Urgency.KNOWN, Urgency.WARN, Urgency.FAIL, Urgency.ERROR)
+                .flatMap(urgency -> urgency.in(run).stream())
                 .map(result -> ResultText.of(result) + "\n\n")
                 .collect(Collectors.joining());
     }
@@ -35,19 +36,35 @@ public final class TextReport {
     public static String summary(RunResult run) {
         return Stream.of(
                         ToolTable.lines(run.tools(), ToolTable.SHORT),
-                        context(run),
+                        List.of(server(run)),
+                        advice(run.results()).stream().toList(),
+                        coverage(run),
                         List.of(totals(run), lastLine(run)))
                 .flatMap(List::stream)
                 .collect(Collectors.joining("\n", "", "\n"));
     }
 
-    /** The server, and the notes on coverage. */
-    public static List<String> context(RunResult run) {
+    public static String server(RunResult run) {
         RunResult.Server server = run.server();
         String revisions =
                 server.revisions().stream().map(revision -> ", " + revision).collect(Collectors.joining());
-        List<String> lines =
-                new ArrayList<>(List.of("Server: " + serverName(run) + " (" + server.transport() + revisions + ")"));
+        return SafeText.of("Server: " + serverName(run) + " (" + server.transport() + revisions + ")");
+    }
+
+    /** One line that names the checks which give advice. It holds none of the server's text. */
+    public static Optional<String> advice(List<Result> results) {
+        return Optional.of(Urgency.ADVICE.among(results))
+                .filter(advice -> !advice.isEmpty())
+                .map(advice -> advice.stream()
+                        .map(result -> result.check().id())
+                        .distinct()
+                        .sorted()
+                        .collect(Collectors.joining(", ", "Advice: ", "")));
+    }
+
+    /** How far the run got, and what would take it further. */
+    public static List<String> coverage(RunResult run) {
+        List<String> lines = new ArrayList<>();
         run.notes().forEach(note -> lines.add("Note: " + note));
         run.tools().next().ifPresent(step -> lines.add("Next: " + step));
         Musts musts = Musts.of(run);
@@ -88,30 +105,17 @@ public final class TextReport {
     }
 
     static String counts(RunResult run) {
-        return counts(run.results(), Set.of(Verdict.FAIL, Verdict.PASS));
+        return counts(run.results(), Set.of(Urgency.FAIL, Urgency.PASS));
     }
 
-    static String counts(List<Result> results, Set<Verdict> evenIfNone) {
+    static String counts(List<Result> results, Set<Urgency> evenIfNone) {
         StringJoiner counts = new StringJoiner(", ");
-        for (Verdict verdict : Urgency.VERDICTS) {
-            long count = results.stream()
-                    .filter(result -> result.verdict() == verdict)
-                    .count();
-            if (count > 0 || evenIfNone.contains(verdict)) {
-                counts.add(count + " " + noun(verdict, count));
+        for (Urgency urgency : Urgency.values()) {
+            int count = urgency.among(results).size();
+            if (count > 0 || evenIfNone.contains(urgency)) {
+                counts.add(urgency.counted(count));
             }
         }
         return counts.toString();
-    }
-
-    private static String noun(Verdict verdict, long count) {
-        return switch (verdict) {
-            case PASS -> "passed";
-            case FAIL -> "failed";
-            case SKIP -> "skipped";
-            case KNOWN -> "known";
-            case WARN -> count == 1 ? "warning" : "warnings";
-            case ERROR -> count == 1 ? "error" : "errors";
-        };
     }
 }

@@ -23,16 +23,13 @@ public record Finding(
         boolean inferred,
         Reproduction reproduction) {
 
+    public Finding {
+        evidence = evidence.stream().map(line -> line.fittedTo(cause)).toList();
+    }
+
     public static Finding of(Verdict verdict, String cause, List<Evidence> evidence) {
         return new Finding(
-                verdict,
-                cause,
-                List.copyOf(evidence),
-                Key.NONE,
-                Grounds.OF_THE_CHECK,
-                false,
-                false,
-                Reproduction.NOT_TRIED);
+                verdict, cause, evidence, Key.NONE, Grounds.OF_THE_CHECK, false, false, Reproduction.NOT_TRIED);
     }
 
     public static Finding fail(String cause, List<Evidence> evidence) {
@@ -84,7 +81,7 @@ public record Finding(
     }
 
     public Finding withEvidence(List<Evidence> other) {
-        return new Finding(verdict, cause, List.copyOf(other), key, grounds, advice, inferred, reproduction);
+        return new Finding(verdict, cause, other, key, grounds, advice, inferred, reproduction);
     }
 
     /** With one more line of evidence. */
@@ -114,8 +111,13 @@ public record Finding(
         return as(Verdict.WARN, false).on(Grounds.OF_THE_CHECK);
     }
 
+    /** A warning that no correct client in use suffers from. A crash or a hang is never that. */
     public Finding asAdvice() {
         return as(Verdict.WARN, true);
+    }
+
+    public Finding asAdviceIf(boolean isHarmless) {
+        return isHarmless ? asAdvice() : this;
     }
 
     private Finding as(Verdict other, boolean isAdvice) {

@@ -91,11 +91,11 @@ public record Result(
     }
 
     /** The same for several subjects, which a line of evidence lists. */
-    public Result standingFor(Evidence subjects, List<Requirement> broken) {
+    public Result standingFor(@Nullable String name, Evidence subjects, List<Requirement> broken) {
         List<Evidence> more =
                 Stream.concat(evidence.stream(), Stream.of(subjects)).toList();
         return new Result(
-                check, revision, transport, verdict, level, null, broken, text, more, rerun, time, reason, fault,
+                check, revision, transport, verdict, level, name, broken, text, more, rerun, time, reason, fault,
                 reach);
     }
 
@@ -133,6 +133,11 @@ public record Result(
         }
         Requirement first = requirements.get(0);
         return SpecLinks.of(first.source(), first.appliesTo(revision) ? revision : Collections.min(first.revisions()));
+    }
+
+    /** Under {@code --strict} advice fails, and is then shown as any failure is. */
+    public boolean isAdvice() {
+        return verdict == Verdict.WARN && fault.advice();
     }
 
     public boolean isProblem() {

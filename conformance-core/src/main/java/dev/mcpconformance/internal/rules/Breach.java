@@ -43,7 +43,7 @@ record Breach(String fact, List<HostLimit> limits, String fix) {
                 .sorted(Comparator.comparing(Breach::isOnlyRewritten))
                 .map(Breach::text)
                 .collect(Collectors.joining(" ")));
-        return Optional.of(breaches.stream().allMatch(Breach::isOnlyRewritten) ? finding.asAdvice() : finding);
+        return Optional.of(finding.asAdviceIf(breaches.stream().allMatch(Breach::isOnlyRewritten)));
     }
 
     boolean isOnlyRewritten() {

@@ -108,7 +108,7 @@ final class ElicitationRules {
             context.report(context.about(
                             request,
                             Verdict.WARN,
-                            "The URL is not https, so what the user types there can be read on the way.")
+                            "The url is not https, so what the user types there can be read on the way.")
                     .breaking("elicitation.url-https"));
         } else if (request.isForm() && Json.leaves(request.params()).anyMatch(text -> invitesAClick(text.asText()))) {
             context.report(context.about(

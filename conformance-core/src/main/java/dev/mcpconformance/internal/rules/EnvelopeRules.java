@@ -1,5 +1,9 @@
 package dev.mcpconformance.internal.rules;
 
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import dev.mcpconformance.internal.wire.Excerpts;
+import dev.mcpconformance.internal.result.Evidence;
 import static dev.mcpconformance.internal.rules.Rule.rule;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -107,8 +111,10 @@ final class EnvelopeRules {
                                     ? ", and clients differ in which value they keep."
                                     : ", which strict parsers refuse.")
                             + " Write it once.",
-                    context.negotiated().exhibits(message));
-            // One of the two values is wrong, and some clients read that one.
+                    context.negotiated().exhibits(message))
+// An excerpt of a long frame has only the last of the two.
+.with(Evidence.of("members", Stream.of(repeat.first(), repeat.last()).map(value -> Json.quote(Excerpts.cut(repeat.name(), 80)) + ":" + Excerpts.of(value)).collect(Collectors.joining(" and "))));
+// One of the two values is wrong, and some clients read that one.
             String broken = repeat.differs() ? ONE_RIGHT_VALUE.get(repeat.name()) : null;
             context.report(broken == null ? twice : twice.asFailureOf(broken));
         });

@@ -46,6 +46,7 @@ final class ResultRules {
                                 if (!answer.reply().json().at("/result/_meta").has(MetaKey.SERVER_INFO)) {
                                     context.report(answer.warn("The result does not name the server. Add "
                                                     + MetaKey.SERVER_INFO + " to its _meta.")
+                                            .asAdvice()
                                             .breaking(
                                                     answer.request().method().equals("server/discover")
                                                             ? "discover.server-info"
@@ -63,11 +64,11 @@ final class ResultRules {
                                 || message.length()
                                         > LONGEST_MESSAGE
                                                 + answer.request().sent().size()) {
-                            context.report(
-                                    answer.warn(
+                            context.report(answer.warn(
                                             "The error's message is " + message.length() + " characters on "
                                                     + message.lines().count()
-                                                    + " lines, and clients show it as it is. Keep it to a sentence, and put the details in error.data."));
+                                                    + " lines, and clients show it as it is. Keep it to a sentence, and put the details in error.data.")
+                                    .asAdvice());
                         }
                     }),
             rule("error.reserved-codes", "Error codes keep out of the reserved ranges")
@@ -123,6 +124,7 @@ final class ResultRules {
                     .breaking("error.retired-codes");
         } else if (code > ErrorCode.HEADER_MISMATCH) {
             finding = answer.warn("Code " + code + " is in the range that is left to older servers." + advice)
+                    .asAdvice()
                     .breaking("error.legacy-range-avoid");
         } else if (code >= -32099) {
             finding = answer.fail(
@@ -130,6 +132,7 @@ final class ResultRules {
                     .breaking("error.mcp-range");
         } else {
             finding = answer.warn("Code " + code + " is reserved by JSON-RPC." + advice)
+                    .asAdvice()
                     .breaking("error.custom-range");
         }
         return Optional.of(finding.showing(Symptom.ERROR_CODE, Integer.toString(code)));

@@ -245,15 +245,18 @@ final class ShapeRules {
             return found;
         }
 
+        private static Finding withoutAMust(Finding seen, Mismatch mismatch) {
+            return Requirements.get(mismatch.requirement()).isMust()
+                    ? seen.breaking()
+                    : seen.breaking(mismatch.requirement());
+        }
+
         private void report(Mismatch mismatch, List<Evidence> evidence, Optional<String> askedFor) {
             Finding seen = Finding.warn(mismatch.describe(), evidence).showing(Symptom.SHAPE, mismatch.habit());
             Finding finding = switch (mismatch.kind()) {
-                case DOUBTFUL_FORMAT ->
-                    Requirements.get(mismatch.requirement()).isMust()
-                            ? seen.breaking()
-                            : seen.breaking(mismatch.requirement());
-                case DISPUTED -> seen.breaking(mismatch.requirement());
-                case UNUSUAL_FORMAT -> seen.asAdvice().breaking();
+                case DOUBTFUL_FORMAT -> withoutAMust(seen, mismatch);
+                case DISPUTED -> seen.asAdvice().breaking(mismatch.requirement());
+                case UNUSUAL_FORMAT -> withoutAMust(seen.asAdvice(), mismatch);
                 default -> seen.asFailureOf(mismatch.requirement());
             };
             context.report(Optional.ofNullable(mismatch.subject())

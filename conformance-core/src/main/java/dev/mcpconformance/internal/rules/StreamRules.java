@@ -65,8 +65,9 @@ final class StreamRules {
                                         .filter(first -> first.id() == null || first.hasData())
                                         .isPresent()) {
                                     context.report(Finding.warn(
-                                            "The stream does not open with an event that has an id and empty data, so a client whose connection breaks before the reply cannot resume it.",
-                                            Exhibits.of(http)));
+                                                    "The stream does not open with an event that has an id and empty data, so a client whose connection breaks before the reply cannot resume it.",
+                                                    Exhibits.of(http))
+                                            .asAdvice());
                                 }
                             }),
             rule("http.stream-early-close", "A stream that is closed before its reply says when to resume")
@@ -92,8 +93,9 @@ final class StreamRules {
                                 .filter("no"::equalsIgnoreCase)
                                 .isEmpty()) {
                             context.report(Finding.warn(
-                                    "The event stream lacks the header X-Accel-Buffering: no, so a proxy such as nginx may hold its events back.",
-                                    Exhibits.of(http)));
+                                            "The event stream lacks the header X-Accel-Buffering: no, so a proxy such as nginx may hold its events back.",
+                                            Exhibits.of(http))
+                                    .asAdvice());
                         }
                     }),
             rule("http.event-id-unique", "No two streams of a session share an event id")
@@ -147,10 +149,11 @@ final class StreamRules {
         boolean mayPoll = context.negotiated().revision().orElse(Revision.V2025_11_25) == Revision.V2025_11_25;
         if (closedEarly && !(mayPoll && http.retry().isPresent())) {
             context.report(Finding.warn(
-                    mayPoll
-                            ? "The stream was closed before its reply, with no retry field to tell the client when to resume it."
-                            : "The stream was closed before its reply, and clients of this revision may not resume it. Keep it open until the reply is sent.",
-                    Exhibits.of(http)));
+                            mayPoll
+                                    ? "The stream was closed before its reply, with no retry field to tell the client when to resume it."
+                                    : "The stream was closed before its reply, and clients of this revision may not resume it. Keep it open until the reply is sent.",
+                            Exhibits.of(http))
+                    .asAdviceIf(mayPoll));
         }
     }
 

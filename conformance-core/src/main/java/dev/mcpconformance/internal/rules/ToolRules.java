@@ -19,6 +19,7 @@ import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.Json;
 import dev.mcpconformance.internal.wire.JsonReader;
 import dev.mcpconformance.internal.wire.LimitExceeded;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -45,18 +46,7 @@ final class ToolRules {
             onTools(
                     rule("jsonschema.prefer-2020-12", "Schemas are in JSON Schema 2020-12")
                             .enforces("jsonschema.prefer-2020-12"),
-                    (tool, context) -> SCHEMAS.stream()
-                            .filter(member ->
-                                    tool.json().path(member).path("$schema").isTextual()
-                                            && !JsonSchemas.usesDefaultDialect(
-                                                    tool.json().path(member)))
-                            .findFirst()
-                            .ifPresent(member -> context.report(tool.finding(
-                                    Verdict.WARN,
-                                    member + " is in the dialect "
-                                            + Excerpts.of(
-                                                    tool.json().path(member).path("$schema"))
-                                            + ". Clients need to support only 2020-12, so prefer it.")))),
+                    ToolRules::judgeDialects),
             onTools(
                     rule("tools.name", "A tool's name is short and plain")
                             .enforces("tools.name-length", "tools.name-characters"),
@@ -83,8 +73,10 @@ final class ToolRules {
                     .judgesUse()
                     .onAnswers(ToolRules::hasSmallStructuredContent, (answer, context) -> {
                         if (!hasTextCopy(answer.result())) {
+                            // With other content, such a client still has an answer to give its model.
                             context.report(answer.warn(
-                                            "No text block holds the structuredContent as JSON, so older clients miss it. Add one.")
+                                            "No text block holds the structuredContent as JSON, so a client that reads only content misses it. Add one.")
+                                    .asAdviceIf(!answer.result().path("content").isEmpty())
                                     .about(answer.subject().orElse("")));
                         }
                     }),
@@ -109,9 +101,9 @@ final class ToolRules {
                                         .serverCapabilities()
                                         .filter(declared -> !declared.has("resources"))
                                         .isPresent()) {
-                                    context.report(
-                                            answer.warn(
-                                                    "The result embeds a resource, and the server has no resources capability to read it with."));
+                                    context.report(answer.warn(
+                                                    "The result embeds a resource, and the server has no resources capability to read it with.")
+                                            .asAdvice());
                                 }
                             }));
 
@@ -120,10 +112,27 @@ final class ToolRules {
     /** One tool in a listing. */
     record Listed(JsonNode json, Answer listing) {
         Finding finding(Verdict verdict, String cause) {
-            List<Evidence> evidence =
-                    List.of(Exhibits.sent(listing.request().sent()), Evidence.of("tool", Excerpts.of(json)));
+            List<Evidence> evidence = List.of(
+                    Exhibits.sent(listing.request().sent()),
+                    Evidence.excerpt("tool", words -> Excerpts.of(json, words), ""));
             return Finding.of(verdict, cause, evidence).about(json.path("name").asText());
         }
+    }
+
+    private static void judgeDialects(Listed tool, RuleContext context) {
+        SCHEMAS.stream()
+                .filter(member -> tool.json().path(member).path("$schema").isTextual()
+                        && !JsonSchemas.usesDefaultDialect(tool.json().path(member)))
+                .min(Comparator.comparing(
+                        member -> JsonSchemas.usesCommonDialect(tool.json().path(member))))
+                .ifPresent(member -> {
+                    JsonNode schema = tool.json().path(member);
+                    boolean isCommon = JsonSchemas.usesCommonDialect(schema);
+                    String cause = member + " is in the dialect " + Excerpts.of(schema.path("$schema"))
+                            + (isCommon ? "" : ", which the validator of the TypeScript SDK refuses")
+                            + ". Clients need to support only 2020-12, so prefer it.";
+                    context.report(tool.finding(Verdict.WARN, cause).asAdviceIf(isCommon));
+                });
     }
 
     static Rule onTools(Rule.Builder rule, BiConsumer<Listed, RuleContext> judge) {

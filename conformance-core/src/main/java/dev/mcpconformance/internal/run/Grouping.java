@@ -1,6 +1,7 @@
 package dev.mcpconformance.internal.run;
 
 import dev.mcpconformance.Verdict;
+import dev.mcpconformance.internal.report.Urgency;
 import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.result.Fault;
 import dev.mcpconformance.internal.result.Finding;
@@ -73,12 +74,13 @@ public final class Grouping {
                 result.fault().advice());
     }
 
-    /** Where more than a few subjects have one verdict, a single result stands for them all and lists them. */
+    /** Where more than a few subjects are equally urgent, a single result stands for them all and lists them. */
     private static List<Result> folded(List<Result> ofCheck) {
         List<Result> results = new ArrayList<>(ofCheck);
-        for (Verdict verdict : List.of(Verdict.FAIL, Verdict.WARN)) {
+        boolean isFolded = false;
+        for (Urgency urgency : List.of(Urgency.FAIL, Urgency.WARN, Urgency.ADVICE)) {
             List<Result> many = ofCheck.stream()
-                    .filter(result -> result.verdict() == verdict
+                    .filter(result -> Urgency.of(result) == urgency
                             && result.subject() != null
                             && !result.isOfAnEntry()
                             && !result.fault().equals(Fault.NONE))
@@ -92,12 +94,17 @@ public final class Grouping {
                         .flatMap(result -> result.requirements().stream())
                         .distinct()
                         .toList();
-                results.removeIf(
-                        result -> result.verdict() == verdict && !result.fault().equals(Fault.NONE));
+                results.removeIf(result ->
+                        Urgency.of(result) == urgency && !result.fault().equals(Fault.NONE));
                 Result gravest = Collections.max(many, Comparator.comparing(Grouping::gravity));
                 results.add(
                         ofCheck.get(0).isOfAnEntry() ? results.size() : 0,
-                        gravest.standingFor(Evidence.of("affects", listed), broken));
+                        // No two results of a run may have one name.
+                        gravest.standingFor(
+                                isFolded ? many.size() + " more, " + urgency : null,
+                                Evidence.of("affects", listed),
+                                broken));
+                isFolded = true;
             }
         }
         return results;

@@ -16,6 +16,7 @@ import dev.mcpconformance.internal.result.Skip;
 import dev.mcpconformance.internal.result.Tally;
 import dev.mcpconformance.internal.run.secrets.Secrets;
 import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.spec.SdkFault;
 import dev.mcpconformance.internal.spec.TransportKind;
 import dev.mcpconformance.internal.transport.Target;
 import dev.mcpconformance.internal.wire.Frame;
@@ -132,11 +133,18 @@ public final class Results {
                 rerun(outcome.check(), finding, revision),
                 outcome.tally().time(),
                 Optional.empty(),
-                fault(finding, verdict),
+                fault(finding, verdict, sdksShowing(outcome.check(), revision, finding)),
                 outcome.reach());
     }
 
-    private Fault fault(Finding finding, Verdict verdict) {
+    private List<String> sdksShowing(CheckInfo check, Revision revision, Finding finding) {
+        List<String> words = Stream.concat(
+                        Stream.of(finding.cause()), finding.evidence().stream().map(Evidence::text))
+                .toList();
+        return SdkFault.sdksShowing(check.id(), transport.get(), revision, words);
+    }
+
+    private Fault fault(Finding finding, Verdict verdict, List<String> alsoIn) {
         Reproduction reproduction = finding.reproduction();
         Stream<Frame> frames = reproduction.script().isEmpty()
                 ? finding.sent()
@@ -152,7 +160,8 @@ public final class Results {
                 reproduction.reproduced(),
                 frames.map(frame -> secrets.mask(new String(frame.bytes(), UTF_8)))
                         .toList(),
-                repro);
+                repro,
+                alsoIn);
     }
 
     private Result noProblem(Outcome outcome, Revision revision, @Nullable String subject) {

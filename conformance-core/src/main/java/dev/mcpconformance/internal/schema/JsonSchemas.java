@@ -34,10 +34,16 @@ public final class JsonSchemas {
             "http://json-schema.org/draft-06/schema",
             "http://json-schema.org/draft-04/schema");
     private static final String DRAFT_7 = DIALECTS.get(2);
+    private static final String DRAFT_4 = DIALECTS.get(4);
     private static final int LONGEST_PROBLEM = 200;
 
     private final Budget budget = new Budget();
     private final Validator metaSchemas = newValidator();
+
+    /** Whether it is in draft 6 or a later one, which the TypeScript SDK reads. */
+    public static boolean usesCommonDialect(JsonNode schema) {
+        return dialectOf(schema).filter(dialect -> !dialect.equals(DRAFT_4)).isPresent();
+    }
 
     /** Whether the schema names no dialect, or 2020-12. */
     public static boolean usesDefaultDialect(JsonNode schema) {

@@ -29,7 +29,7 @@ final class MetaKeys {
                             "has a name with more than letters, digits, '-', '_' and '.', which are all that the specification lists. Keep it if a host asks for this very key."));
 
     static final Shape REVERSE_DOMAINS = keys(
-            Mismatch.Kind.DOUBTFUL_FORMAT,
+            Mismatch.Kind.UNUSUAL_FORMAT,
             key -> !FORWARD_DOMAIN.matcher(key).lookingAt(),
             "has a prefix in the order of a host name. Reverse it, as in com.example/.");
 

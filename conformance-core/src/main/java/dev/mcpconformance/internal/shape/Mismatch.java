@@ -31,7 +31,7 @@ public record Mismatch(
         FORMAT,
         /** The same, where no MUST plainly covers it. */
         DOUBTFUL_FORMAT,
-        /** The same, where it is in wide use and no client minds. */
+        /** The same, where no client minds. */
         UNUSUAL_FORMAT,
         /** The text has a MUST for a member that the schema leaves optional. */
         DISPUTED;

@@ -1,14 +1,32 @@
 package dev.mcpconformance.internal.spec;
 
+import static java.util.Map.entry;
+
 import java.util.Locale;
 import java.util.Map;
 
-/** Turns a requirement's source into a link for one revision, since pages moved between revisions. */
+/** Turns a requirement's source into a link for one revision, since pages and sections moved between revisions. */
 public final class SpecLinks {
     private static final String SITE = "https://modelcontextprotocol.io/specification/";
     private static final String JSON_RPC = "https://www.jsonrpc.org/specification#";
     private static final Map<String, String> JSON_RPC_SECTIONS = Map.of(
             "4", "request_object", "4.1", "notification", "5", "response_object", "5.1", "error_object", "6", "batch");
+
+    /** Pages that begin like this exist only since that revision. A server may use an older one, and still be held to them. */
+    private static final Map<String, Revision> SINCE = Map.ofEntries(
+            entry("basic/authorization#authorization-server-discovery", Revision.V2025_06_18),
+            entry("basic/authorization#token-theft", Revision.V2025_06_18),
+            entry("basic/index#meta", Revision.V2025_06_18),
+            entry("basic/index#messages", Revision.V2025_03_26),
+            entry("basic/lifecycle#timeouts", Revision.V2025_03_26),
+            entry("basic/transports#protocol-version-header", Revision.V2025_06_18),
+            entry("client/elicitation#error-handling", Revision.V2025_11_25),
+            entry("client/elicitation#form-mode", Revision.V2025_11_25),
+            entry("server/tools#structured-content", Revision.V2025_06_18));
+
+    /** The last revision with a handshake is the last that has these, or has them in this place. */
+    private static final String GONE_WITH_THE_HANDSHAKE =
+            "basic/(lifecycle|transports#|utilities/).*|schema#Initialize.*";
 
     private SpecLinks() {}
 
@@ -16,19 +34,32 @@ public final class SpecLinks {
         if (source.startsWith("jsonrpc#")) {
             return JSON_RPC + JSON_RPC_SECTIONS.getOrDefault(source.substring("jsonrpc#".length()), "overview");
         }
-        String page = revision.era() == Era.HANDSHAKE ? beforeTheMove(source) : source;
-        // A server may agree on a revision that does not describe the transport it is reached by.
-        if (source.endsWith("#http-with-sse")) {
-            return SITE + Revision.V2024_11_05 + "/" + source;
-        }
-        if (page.startsWith("schema#")) {
+        Revision nearest = nearestWith(source, revision);
+        String page = nearest.era() == Era.HANDSHAKE ? beforeTheMove(source) : source;
+        if (page.startsWith("schema")) {
             // The schema has had a page of its own since 2025-06-18.
-            page = revision.isBefore(Revision.V2025_06_18) ? "basic/index" : page.toLowerCase(Locale.ROOT);
+            page = nearest.isBefore(Revision.V2025_06_18) ? "basic/index" : page.toLowerCase(Locale.ROOT);
         }
-        if (revision == Revision.V2024_11_05) {
+        if (nearest == Revision.V2024_11_05) {
             page = page.replace("basic/index", "basic/messages");
         }
-        return SITE + revision + "/" + page.replace("/index", "");
+        return SITE + nearest + "/" + page.replace("/index", "");
+    }
+
+    private static Revision nearestWith(String source, Revision revision) {
+        if (source.endsWith("#http-with-sse")) {
+            return Revision.V2024_11_05;
+        }
+        if (revision.era() == Era.STATELESS) {
+            return source.matches(GONE_WITH_THE_HANDSHAKE) ? Era.HANDSHAKE.newest() : revision;
+        }
+        String page = beforeTheMove(source);
+        boolean isOfStreamableHttp = page.matches("basic/transports#(?!stdio|security-warning).*");
+        return SINCE.entrySet().stream()
+                .filter(since -> page.startsWith(since.getKey()) && revision.isBefore(since.getValue()))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse(isOfStreamableHttp && revision == Revision.V2024_11_05 ? Revision.V2025_03_26 : revision);
     }
 
     private static String beforeTheMove(String source) {

@@ -2,16 +2,30 @@ package dev.mcpconformance.internal.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
-/** Shortens frames for people. JSON loses its depth first, so that the id stays in sight wherever it stands. */
+/** Shortens frames for people. JSON loses its depth first, and never what a reader came for. */
 public final class Excerpts {
     private static final int WIDTH = 200;
     private static final int STRING_WIDTH = 80;
+
+    private static final List<JsonPointer> ESSENTIALS = pointers(
+            "/jsonrpc",
+            "/id",
+            "/method",
+            "/params/name",
+            "/params/uri",
+            "/result",
+            "/error",
+            "/error/code",
+            "/error/message");
+    private static final List<JsonPointer> OF_A_TOOL_ERROR = pointers("/result/isError", "/result/content/0/text");
 
     private static final int SESSION_ID_WIDTH = 12;
     private static final Pattern TELLING_HEADER =
@@ -57,22 +71,38 @@ public final class Excerpts {
     }
 
     public static String of(JsonNode json) {
-        for (int depth = 5; depth > 1; depth--) {
-            for (int innermostMembers : new int[] {6, 1}) {
-                String text = Json.write(json, depth, level -> level == 1 ? innermostMembers : 6, STRING_WIDTH);
-                if (text.length() <= WIDTH && (innermostMembers > 1 || depth > 2)) {
-                    return text;
-                }
-            }
-        }
-        return Json.write(json, 1, level -> 8, STRING_WIDTH);
+        return of(json, "");
     }
 
-    static String of(byte[] bytes, @Nullable JsonNode json) {
-        if (json != null && bytes.length > WIDTH) {
-            return of(json);
+    /** With all in sight that the cause speaks of. */
+    public static String of(JsonNode json, String cause) {
+        return widened(new Outline(json), json, cause);
+    }
+
+    /** A message also keeps its id, what it asks for and the words of its error. */
+    static String of(Frame frame, String cause) {
+        byte[] bytes = frame.bytes();
+        if (!frame.isJson() || bytes.length <= WIDTH) {
+            return cut(new String(bytes, 0, Math.min(bytes.length, 4 * WIDTH + 4), UTF_8), WIDTH);
         }
-        return cut(new String(bytes, 0, Math.min(bytes.length, 4 * WIDTH + 4), UTF_8), WIDTH);
+        JsonNode json = frame.json();
+        Outline outline = new Outline(json);
+        boolean isToolError = json.at("/result/isError").asBoolean();
+        Stream.concat(ESSENTIALS.stream(), isToolError ? OF_A_TOOL_ERROR.stream() : Stream.empty())
+                .filter(place -> !json.at(place).isMissingNode())
+                .forEach(outline::reveal);
+        return (frame.has(Flaw.BYTE_ORDER_MARK) ? "\uFEFF" : "") + widened(outline, json, cause);
+    }
+
+    private static String widened(Outline outline, JsonNode json, String cause) {
+        List<JsonPointer> mentioned = cause.isEmpty() ? List.of() : Mentions.in(json, cause);
+        mentioned.forEach(place -> outline.reveal(place).widenTo(WIDTH / mentioned.size()));
+        outline.widenTo(WIDTH);
+        return outline.toString();
+    }
+
+    private static List<JsonPointer> pointers(String... places) {
+        return Stream.of(places).map(JsonPointer::compile).toList();
     }
 
     public static String cut(String text, int characters) {

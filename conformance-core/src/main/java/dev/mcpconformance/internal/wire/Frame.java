@@ -169,7 +169,12 @@ public final class Frame implements Outgoing {
     }
 
     public String excerpt() {
-        return Excerpts.of(bytes, parsed == null ? null : parsed.value());
+        return excerptFor("");
+    }
+
+    /** With all in sight that the cause speaks of. */
+    public String excerptFor(String cause) {
+        return Excerpts.of(this, cause);
     }
 
     /** The bytes as Latin-1, which is enough to search them for ASCII. */

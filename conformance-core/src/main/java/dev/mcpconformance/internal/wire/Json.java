@@ -12,7 +12,6 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import java.math.BigInteger;
 import java.util.Iterator;
 import java.util.function.Function;
-import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
@@ -114,34 +113,23 @@ public final class Json {
     }
 
     public static String write(JsonNode node) {
-        return write(node, Integer.MAX_VALUE, level -> Integer.MAX_VALUE, Integer.MAX_VALUE);
+        return append(new StringBuilder(), node).toString();
     }
 
-    /** Writes with an ellipsis for what lies too deep, for members past the first few, and for the rest of a long string. */
-    static String write(JsonNode node, int depth, IntUnaryOperator members, int characters) {
-        return append(new StringBuilder(), node, depth, members, characters).toString();
-    }
-
-    private static StringBuilder append(
-            StringBuilder out, JsonNode node, int depth, IntUnaryOperator members, int characters) {
+    private static StringBuilder append(StringBuilder out, JsonNode node) {
         if (!node.isContainerNode()) {
-            String text = Excerpts.cut(node.asText(), characters);
-            return node.isTextual() ? appendQuoted(out, text) : out.append(text);
+            return node.isTextual() ? appendQuoted(out, node.asText()) : out.append(node.asText());
         }
         out.append(node.isArray() ? '[' : '{');
-        int room = depth == 0 ? 0 : members.applyAsInt(depth);
-        int written = 0;
+        String separator = "";
         Iterator<String> names = node.fieldNames();
         for (JsonNode child : node) {
-            out.append(written > 0 ? "," : "");
-            if (written++ == room) {
-                out.append('…');
-                break;
-            }
+            out.append(separator);
+            separator = ",";
             if (node.isObject()) {
-                appendQuoted(out, Excerpts.cut(names.next(), characters)).append(':');
+                appendQuoted(out, names.next()).append(':');
             }
-            append(out, child, depth - 1, members, characters);
+            append(out, child);
         }
         return out.append(node.isArray() ? ']' : '}');
     }

@@ -136,7 +136,7 @@ class ShapesTest {
             {'uri':'a:b','text':'','_meta':{'a.b-c/d_e.f':1,'ui':1,'a/':1,'':1}} |
             {'uri':'a:b','text':'','_meta':{'_private':1}}      | FORMAT
             {'uri':'a:b','text':'','_meta':{'a./b':1}}          | FORMAT
-            {'uri':'a:b','text':'','_meta':{'example.com/b':1}} | DOUBTFUL_FORMAT
+            {'uri':'a:b','text':'','_meta':{'example.com/b':1}} | UNUSUAL_FORMAT
             """)
     void judgeFormats(String contents, Mismatch.Kind expected) {
         JsonNode reply = parse("{'result':{'contents':[" + contents + "]}}");

@@ -35,7 +35,12 @@ public final class DynamicTests {
     private static void show(Result result, Consumer<Result> onWarning) {
         switch (result.verdict()) {
             case PASS -> {}
-            case WARN -> onWarning.accept(result);
+            case WARN -> {
+                // The summary names the advice.
+                if (!result.isAdvice()) {
+                    onWarning.accept(result);
+                }
+            }
             case FAIL -> throw withoutTrace(new AssertionFailedError(ResultText.of(result)));
             case SKIP, KNOWN -> throw withoutTrace(new TestAbortedException(ResultText.message(result)));
             case ERROR -> throw new RunError(ResultText.of(result));

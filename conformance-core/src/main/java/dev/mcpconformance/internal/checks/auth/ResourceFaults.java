@@ -169,12 +169,14 @@ final class ResourceFaults {
                                                     .orElseThrow()
                                                     .document(),
                                             "scopes_supported"))
+                    .asAdvice()
                     .breaking("auth.no-offline-access"));
         }
         return demanded.isEmpty()
                 ? List.of(Finding.warn(
                                 "The challenge has no scope parameter, so a client asks for every scope that the metadata lists. Name those that are needed.",
                                 Exhibits.of(discovery.refusal()))
+                        .asAdvice()
                         .breaking("auth.challenge-scope"))
                 : List.of();
     }

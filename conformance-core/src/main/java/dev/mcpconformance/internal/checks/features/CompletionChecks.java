@@ -26,6 +26,7 @@ public final class CompletionChecks {
                         server.survey().require("completions");
                         server.survey().require("prompts");
                         Refusal.of("the completion of a prompt that does not exist", ErrorCode.INVALID_PARAMS)
+                                .advised()
                                 .ask(server, Offers.complete("no_such_prompt", "name"));
                     }),
             check("completion.missing-argument", "Completion without an argument gets error -32602")

@@ -31,6 +31,7 @@ public final class PromptChecks {
                     .run(server -> {
                         server.survey().require("prompts");
                         Refusal.of("a prompt that does not exist", ErrorCode.INVALID_PARAMS)
+                                .advised()
                                 .ask(server, Offers.UNKNOWN_PROMPT);
                     }),
             check("prompts.missing-argument", "A prompt without a required argument gets error -32602")

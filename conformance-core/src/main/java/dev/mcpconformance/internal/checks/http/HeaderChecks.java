@@ -334,7 +334,8 @@ public final class HeaderChecks {
                 http -> Optional.of(http)
                         .filter(any -> http.hasErrorCode(ErrorCode.HEADER_MISMATCH))
                         .map(any -> Finding.of(
-                                otherwise, "The request was refused with -32020. " + advice, Exhibits.of(http))));
+                                        otherwise, "The request was refused with -32020. " + advice, Exhibits.of(http))
+                                .asAdviceIf(otherwise == Verdict.WARN)));
     }
 
     private static boolean isMismatch(HttpExchange http) {

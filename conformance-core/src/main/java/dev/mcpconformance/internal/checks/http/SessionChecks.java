@@ -54,9 +54,10 @@ public final class SessionChecks {
                                 http -> http.status() == 400 || isServed(server, http)
                                         ? Optional.empty()
                                         : Optional.of(HttpFaults.warning(
-                                                "A request without Mcp-Session-Id was refused with status "
-                                                        + http.status() + ". Answer 400.",
-                                                http)));
+                                                        "A request without Mcp-Session-Id was refused with status "
+                                                                + http.status() + ". Answer 400.",
+                                                        http)
+                                                .asAdvice()));
                     }),
             session("session.ended-404", "A request in a session that has ended gets status 404")
                     .detail(

@@ -52,9 +52,10 @@ public final class StatelessHttpChecks {
                             HttpExchange http = attempt(server, request.fromStranger());
                             if (http.status() != 405) {
                                 server.report(HttpFaults.warning(
-                                        "A " + http.request().method() + " got status " + http.status()
-                                                + ". Answer 405, which tells an older client that there is no stream and no session.",
-                                        http));
+                                                "A " + http.request().method() + " got status " + http.status()
+                                                        + ". Answer 405, which tells an older client that there is no stream and no session.",
+                                                http)
+                                        .asAdvice());
                             }
                         }
                     }),
@@ -77,11 +78,13 @@ public final class StatelessHttpChecks {
                             "A request was refused for its " + header
                                     + " header, which means nothing in this revision. Ignore it.",
                             Exhibits.of(http))
+                    .asAdvice()
                     .breaking(requirement));
         } else if (http.header(Headers.SESSION_ID).isPresent()) {
             server.report(Finding.warn(
                             "The response has Mcp-Session-Id, and this revision has no sessions. Neither issue nor echo one.",
                             Exhibits.of(http))
+                    .asAdvice()
                     .breaking("http.legacy-session-ignored"));
         }
     }

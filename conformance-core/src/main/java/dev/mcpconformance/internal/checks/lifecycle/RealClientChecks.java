@@ -196,8 +196,9 @@ public final class RealClientChecks {
                 .next();
         if (session.endInput(() -> session.isOver(call), server.waits().brief()) && !session.isOver(call)) {
             server.report(Faults.warning(
-                    "The input was closed just after this call, and the server exited without answering it. Finish the calls that are under way, and then exit.",
-                    call));
+                            "The input was closed just after this call, and the server exited without answering it. Finish the calls that are under way, and then exit.",
+                            call)
+                    .asAdvice());
         }
     }
 
@@ -218,8 +219,9 @@ public final class RealClientChecks {
                 marked -> wasRead(marked)
                         ? Optional.empty()
                         : Optional.of(Faults.warning(
-                                "The server did not read a first message that follows a byte-order mark, which Codex on Windows has been seen to send. Skip the mark.",
-                                marked)));
+                                        "The server did not read a first message that follows a byte-order mark, which Codex on Windows has been seen to send. Skip the mark.",
+                                        marked)
+                                .asAdvice()));
     }
 
     private static boolean wasRead(Exchange request) {

@@ -92,8 +92,9 @@ public final class StatelessChecks {
                         if (!Json.write(initialize.reply().orElseThrow().error())
                                 .contains(server.survey().revision().date())) {
                             server.report(Faults.warning(
-                                    "The error does not name the versions that the server speaks, and it is all that an older client can show. Name them.",
-                                    initialize));
+                                            "The error does not name the versions that the server speaks, and it is all that an older client can show. Name them.",
+                                            initialize)
+                                    .asAdvice());
                         }
                     }),
             check("subscription.listen", "subscriptions/listen is acknowledged")

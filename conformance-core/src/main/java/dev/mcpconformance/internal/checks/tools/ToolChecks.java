@@ -69,12 +69,13 @@ public final class ToolChecks {
                                 call -> Optional.of(call)
                                         .filter(any -> call.result().isObject())
                                         .map(any -> Faults.warning(
-                                                "A tool that does not exist got "
-                                                        + (call.isSuccess()
-                                                                ? "a successful result"
-                                                                : "a result with isError")
-                                                        + ", as if it had run. Answer with error -32602.",
-                                                call)));
+                                                        "A tool that does not exist got "
+                                                                + (call.isSuccess()
+                                                                        ? "a successful result"
+                                                                        : "a result with isError")
+                                                                + ", as if it had run. Answer with error -32602.",
+                                                        call)
+                                                .asAdvice()));
                     }));
 
     private ToolChecks() {}

@@ -268,7 +268,7 @@ class BaselineTest {
                 "",
                 Duration.ZERO,
                 Optional.empty(),
-                new Fault(new Key(Symptom.OTHER, "", "", subject), false, Reproduced.ALWAYS, List.of(), ""),
+                new Fault(new Key(Symptom.OTHER, "", "", subject), false, Reproduced.ALWAYS, List.of(), "", List.of()),
                 new Reach(true, Set.of(), Set.of()));
     }
 }
