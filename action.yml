@@ -22,7 +22,7 @@ runs:
       shell: bash
       run: '"$GITHUB_ACTION_PATH/action/step.sh" describe'
     - id: restore
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v6
       with:
         path: ${{ steps.jar.outputs.folder }}
         key: ${{ steps.jar.outputs.key }}
@@ -30,7 +30,7 @@ runs:
       run: '"$GITHUB_ACTION_PATH/action/step.sh" build'
     # Saved before the run, since a job that fails saves nothing afterwards.
     - if: steps.restore.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v6
       with:
         path: ${{ steps.jar.outputs.folder }}
         key: ${{ steps.jar.outputs.key }}
