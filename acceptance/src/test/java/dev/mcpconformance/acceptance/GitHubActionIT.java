@@ -71,4 +71,12 @@ class GitHubActionIT {
         Files.writeString(workflow, recipe.replace(PUBLISHED_AS, "./").replace("command:", "comand:"));
         assertThat(repository.run("actionlint").expect(1).output()).contains("\"comand\" is not defined");
     }
+
+    @Test
+    void releaseWorkflowPassesActionlint() {
+        Shell.in(Checkout.ROOT)
+                .withOnPath(Checkout.TOOLS)
+                .run("actionlint .github/workflows/release.yml")
+                .expect(0);
+    }
 }
