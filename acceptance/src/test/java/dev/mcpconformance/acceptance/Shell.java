@@ -50,20 +50,25 @@ record Shell(Path folder, Map<String, String> environment) {
         return with("PATH", programs + File.pathSeparator + environment.getOrDefault("PATH", System.getenv("PATH")));
     }
 
-    /** Runs a script, which has the arguments as $1 and so on. */
-    Ran run(String script, Object... arguments) {
+    /** A script that is ready to start, and has the arguments as $1 and so on. */
+    ProcessBuilder prepare(String script, Object... arguments) {
         List<String> command = new ArrayList<>(List.of("sh", "-ec", script, "sh"));
         Stream.of(arguments).map(Object::toString).forEach(command::add);
+        ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+        // These tests may themselves run on GitHub, and their failing servers are not that job's.
+        builder.environment().keySet().removeIf(name -> name.startsWith("GITHUB_"));
+        builder.environment().putAll(environment);
+        return builder;
+    }
+
+    /** Runs a script, which has the arguments as $1 and so on. */
+    Ran run(String script, Object... arguments) {
         try {
             Path output = Files.createTempFile("shell", ".txt");
-            ProcessBuilder builder = new ProcessBuilder(command)
-                    .directory(folder.toFile())
+            Process process = prepare(script, arguments)
                     .redirectErrorStream(true)
-                    .redirectOutput(output.toFile());
-            // These tests may themselves run on GitHub, and their failing servers are not that job's.
-            builder.environment().keySet().removeIf(name -> name.startsWith("GITHUB_"));
-            builder.environment().putAll(environment);
-            Process process = builder.start();
+                    .redirectOutput(output.toFile())
+                    .start();
             try {
                 process.getOutputStream().close();
                 assertThat(process.waitFor(LONGEST.toSeconds(), TimeUnit.SECONDS))
