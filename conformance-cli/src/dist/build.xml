@@ -87,6 +87,14 @@
 
   <!-- Its launcher needs a POSIX shell, so on Windows the platform's package brings the command itself. -->
   <target name="npm-command" unless="windows">
+    <!-- `npm ci` refuses a project with an optional dependency that it cannot find, so others are named only on request. -->
+    <property name="npm.platforms" value="${platform}"/>
+    <loadresource property="optional.dependencies">
+      <propertyresource name="npm.platforms"/>
+      <filterchain>
+        <replaceregex pattern="[^,]+" replace='"@mcp-conformance/\0": "${project.version}"' flags="g"/>
+      </filterchain>
+    </loadresource>
     <copy file="npm/mcp-conformance" todir="${work}/cli/bin"/>
     <copy file="npm/cli.json" tofile="${work}/cli/package.json"><filterchain><expandproperties/></filterchain></copy>
     <pack from="${work}/cli" top="package" to="mcp-conformance-cli-${project.version}.tgz"/>

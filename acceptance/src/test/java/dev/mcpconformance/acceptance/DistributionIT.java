@@ -70,7 +70,8 @@ class DistributionIT {
                 npm install --global --prefix 'my prefix' "$1"/*.tgz
                 cd 'my project'
                 echo '{}' >package.json
-                npm install --ignore-scripts "$1"/*.tgz
+                npm install --package-lock-only "$1"/*.tgz
+                npm ci --ignore-scripts
                 """, dist).expect(0);
     }
 
@@ -282,6 +283,10 @@ class DistributionIT {
         Shell.in(scope).run("diff -r \"$1\" */runtime", runtime()).expect(0);
         assertThat(runtime().resolve("legal/java.sql")).isNotEmptyDirectory();
 
+        assertThat(new ObjectMapper().readTree(scope.resolve("cli/package.json").toFile()).path("optionalDependencies").fieldNames())
+                .toIterable()
+                .singleElement()
+                .satisfies(name -> assertThat(scope.resolveSibling(name)).isDirectory());
         assertThat(scope.toFile().listFiles()).hasSize(2).allSatisfy(installed -> {
             JsonNode manifest = new ObjectMapper()
                     .readTree(installed.toPath().resolve("package.json").toFile());
