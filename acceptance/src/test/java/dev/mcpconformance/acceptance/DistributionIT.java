@@ -283,7 +283,10 @@ class DistributionIT {
         Shell.in(scope).run("diff -r \"$1\" */runtime", runtime()).expect(0);
         assertThat(runtime().resolve("legal/java.sql")).isNotEmptyDirectory();
 
-        assertThat(new ObjectMapper().readTree(scope.resolve("cli/package.json").toFile()).path("optionalDependencies").fieldNames())
+        assertThat(new ObjectMapper()
+                        .readTree(scope.resolve("cli/package.json").toFile())
+                        .path("optionalDependencies")
+                        .fieldNames())
                 .toIterable()
                 .singleElement()
                 .satisfies(name -> assertThat(scope.resolveSibling(name)).isDirectory());
