@@ -36,10 +36,22 @@ class HtmlReportIT {
         report = folder.resolve("report.html");
         Conformance.run(
                 ServerUnderTest.streams(
-                        ReferenceServer.of("--fault", "digits-coerced", "--fault", "burst-drops")::serve),
+                        ReferenceServer.of(
+                                "--fault",
+                                "digits-coerced",
+                                "--fault",
+                                "burst-drops",
+                                "--fault",
+                                "unknown-tool-is-error")::serve),
                 ConformanceOptions.defaults()
                         .timeout(Duration.ofSeconds(2))
-                        .only("id.string-of-digits", "id.zero", "id.uuid", "version.*", "concurrency.one-write")
+                        .only(
+                                "id.string-of-digits",
+                                "id.zero",
+                                "id.uuid",
+                                "version.*",
+                                "concurrency.one-write",
+                                "tools.unknown")
                         .html(report));
         browser = Chromium.start();
     }
@@ -60,6 +72,23 @@ class HtmlReportIT {
         assertThat(one("#timeline path.lost").getRect().getWidth()).isGreaterThan(50);
         assertThat(texts("details[open] mark")).contains("\"42\"", "42");
         assertThat(texts("details[open] dd a")).isNotEmpty().allMatch(link -> link.startsWith("https://"));
+    }
+
+    @Test
+    void pageHasTheToolsEachFailuresScriptAndTheAdviceInFull() {
+        browser.open(report, 1200, "light");
+
+        assertThat(texts("#tools tbody th")).contains("echo", "erase");
+        assertThat(texts("details[data-verdict=fail][data-area=id][data-revision='2025-11-25'] .script li"))
+                .satisfiesExactly(
+                        frame -> assertThat(frame).contains("\"method\":\"initialize\""),
+                        frame -> assertThat(frame).contains("notifications/initialized"),
+                        frame -> assertThat(frame).contains("\"id\":\"42\""));
+        assertThat(texts("#fix-first a")).doesNotContain("tools.unknown");
+
+        one("#advice a").click();
+
+        assertThat(one("details:target").getText()).contains("ADVICE", "tools.unknown", "Answer with error -32602");
     }
 
     @Test

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.extension.ParameterResolver;
  * the kit before. It is made once for all tests, and leaves the kit out of the real {@code ~/.m2}.
  */
 final class Installation implements AutoCloseable {
-    /** What the README tells users to run. */
+    /** What docs/junit.md tells users to run. */
     static final String INSTALL = "mvn install -Dquick -Dmaven.test.skip -pl conformance-junit -am";
 
     /** Most of these JVMs end before the optimising compiler pays off. */

@@ -43,6 +43,22 @@ class OwnToolsIT {
     }
 
     @Test
+    void readmeShowsADefaultRunOnServerMemory() throws IOException {
+        String output = Shell.in(folder)
+                .with("MEMORY_FILE_PATH", folder.resolve("memory.jsonl"))
+                .run(
+                        "\"$@\"",
+                        Stream.concat(Stream.of(KIT, "run", "--"), RealServer.MEMORY.stdioCommand().stream())
+                                .toArray())
+                .expect(0)
+                .output();
+
+        assertThat(output)
+                .containsSubsequence(
+                        Page.read("README.md").blocks("text").get(1).split("[…\n]+", -1));
+    }
+
+    @Test
     void exploringReachesEveryToolOfServerMemory() throws IOException {
         assertEachToolSucceeds(9, RealServer.MEMORY, "--explore", "*");
     }
@@ -81,7 +97,7 @@ class OwnToolsIT {
                 .map(line -> line.replace(
                         " -- ", " --revision " + revision + " --skip version.unsupported --json report.json -- "))
                 .toList();
-        Shell user = Shell.in(folder);
+        Shell user = Shell.in(folder).withOnPath(folder);
 
         assertThat(user.run(steps.get(0)).expect(0).output()).endsWith("0 of 9 tools called.\n");
         Path calls = folder.resolve("mcp-calls.jsonc");
@@ -105,7 +121,7 @@ class OwnToolsIT {
                                 assertThat(failure).contains("(export_notes)", "A child process that inherits stdin"),
                         failure -> assertThat(failure)
                                 .contains("(search_notes)", "\"Searching for example\" was written to stdout"));
-        assertThat(readme.blocks("text").get(1).lines().filter(line -> !line.isBlank()))
+        assertThat(readme.blocks("text").get(2).lines().filter(line -> !line.isBlank()))
                 .allSatisfy(line -> assertThat(output)
                         .contains(line.replace("2025-11-25", revision).split("…", -1)));
     }

@@ -27,27 +27,30 @@ class ReadmeIT {
     void serverInAnotherLanguageIsTestedAndItsFailureBaselined(Installation kit, @TempDir Path folder)
             throws Exception {
         Page readme = Page.read("README.md");
-        Shell user = kit.project("node", folder);
+        Shell user = kit.project("node", folder).withOnPath(folder);
         Files.createSymbolicLink(
                 folder.resolve("mcp-conformance"), kit.clonedKit().resolve("mcp-conformance"));
         List<String> runs = readme.blocks("sh").stream()
                 .flatMap(String::lines)
                 .filter(line -> line.endsWith("-- node server.js"))
                 .toList();
-        assertThat(runs).hasSize(3);
+        assertThat(runs).hasSize(4);
 
         Shell.Ran first = user.run(runs.get(0)).expect(1);
 
         assertThat(withoutWhatVaries(first.output()))
                 .containsPattern(
                         withGaps(withoutWhatVaries(readme.blocks("text").get(0))));
+
+        user.run(runs.get(1)).expect(1);
+
         assertThat(TestReport.read(folder.resolve("report.xml")).failed())
                 .containsExactly("id.string-of-digits [2025-11-25, stdio]");
         assertThat(folder.resolve("report.html")).content(UTF_8).contains("<mark>42</mark>");
 
-        user.run(runs.get(1)).expect(0);
+        user.run(runs.get(2)).expect(0);
 
-        assertThat(user.run(runs.get(2)).expect(0).output()).contains("KNOWN id.string-of-digits", "0 failed");
+        assertThat(user.run(runs.get(3)).expect(0).output()).contains("KNOWN id.string-of-digits", "0 failed");
     }
 
     @Test

@@ -8,9 +8,16 @@ import static org.junit.platform.engine.discovery.DiscoverySelectors.selectUniqu
 import dev.mcpconformance.ConformanceOptions;
 import dev.mcpconformance.ServerUnderTest;
 import dev.mcpconformance.fixtures.reference.ReferenceServer;
+import dev.mcpconformance.internal.api.Facades;
+import dev.mcpconformance.internal.engine.Runner;
+import dev.mcpconformance.internal.junit.DynamicTests;
+import dev.mcpconformance.internal.report.TextReport;
+import dev.mcpconformance.internal.result.RunResult;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -129,6 +136,26 @@ class McpConformanceTestTest {
         assertThat(names(run(selectUniqueId(first.getTestDescriptor().getUniqueId()), false)
                         .failed()))
                 .isEqualTo(names(failed));
+    }
+
+    @Test
+    void adviceIsNamedInTheSummaryAndNotPrintedInFull() throws Throwable {
+        RunResult run = Runner.run(
+                Facades.behind(ServerUnderTest.streams(ReferenceServer.of(
+                        "--fault", "unknown-tool-is-error", "--fault", "structured-no-text")::serve)),
+                Facades.settings(ConformanceOptions.defaults()
+                                .revisions("2025-11-25")
+                                .only("tools.unknown", "tools.structured-text-copy"))
+                        .build());
+        List<String> printed = new ArrayList<>();
+
+        for (DynamicTest test :
+                DynamicTests.of(run, warning -> printed.add(warning.check().id()))) {
+            test.getExecutable().execute();
+        }
+
+        assertThat(printed).containsExactly("tools.structured-text-copy");
+        assertThat(TextReport.summary(run).lines()).contains("Advice: tools.unknown");
     }
 
     @Test

@@ -49,7 +49,8 @@ class ConsoleTest {
                 .containsSubsequence(
                         "Waiting for the server",
                         "\r\033[KTesting 2025-11-25  0%  id.string-of-digits",
-                        "\r\033[KServer: ", "\033[1;31mFAIL\033[0m id.string-of-digits");
+                        "\r\033[KServer: ",
+                        "\033[1;31mFAIL\033[0m id.string-of-digits");
     }
 
     @Test

@@ -1,20 +1,20 @@
 package dev.mcpconformance.internal.rules;
 
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import dev.mcpconformance.internal.wire.Excerpts;
-import dev.mcpconformance.internal.result.Evidence;
 import static dev.mcpconformance.internal.rules.Rule.rule;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcpconformance.internal.diagnosis.Effects;
 import dev.mcpconformance.internal.diagnosis.Exhibits;
+import dev.mcpconformance.internal.result.Evidence;
 import dev.mcpconformance.internal.result.Finding;
 import dev.mcpconformance.internal.spec.Revision;
+import dev.mcpconformance.internal.wire.Excerpts;
 import dev.mcpconformance.internal.wire.Json;
 import dev.mcpconformance.internal.wire.Message;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The JSON-RPC envelope of every message. */
 final class EnvelopeRules {
@@ -106,15 +106,20 @@ final class EnvelopeRules {
     private static void judgeRepeat(Message message, RuleContext context) {
         message.frame().repeatedMember().ifPresent(repeat -> {
             Finding twice = Finding.warn(
-                    "The member " + Json.quote(repeat.name()) + " appears twice"
-                            + (repeat.differs()
-                                    ? ", and clients differ in which value they keep."
-                                    : ", which strict parsers refuse.")
-                            + " Write it once.",
-                    context.negotiated().exhibits(message))
-// An excerpt of a long frame has only the last of the two.
-.with(Evidence.of("members", Stream.of(repeat.first(), repeat.last()).map(value -> Json.quote(Excerpts.cut(repeat.name(), 80)) + ":" + Excerpts.of(value)).collect(Collectors.joining(" and "))));
-// One of the two values is wrong, and some clients read that one.
+                            "The member " + Json.quote(repeat.name()) + " appears twice"
+                                    + (repeat.differs()
+                                            ? ", and clients differ in which value they keep."
+                                            : ", which strict parsers refuse.")
+                                    + " Write it once.",
+                            context.negotiated().exhibits(message))
+                    // An excerpt of a long frame has only the last of the two.
+                    .with(Evidence.of(
+                            "members",
+                            Stream.of(repeat.first(), repeat.last())
+                                    .map(value ->
+                                            Json.quote(Excerpts.cut(repeat.name(), 80)) + ":" + Excerpts.of(value))
+                                    .collect(Collectors.joining(" and "))));
+            // One of the two values is wrong, and some clients read that one.
             String broken = repeat.differs() ? ONE_RIGHT_VALUE.get(repeat.name()) : null;
             context.report(broken == null ? twice : twice.asFailureOf(broken));
         });
