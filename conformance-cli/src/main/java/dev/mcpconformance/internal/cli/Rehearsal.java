@@ -18,12 +18,16 @@ public final class Rehearsal {
 
     /** The argument is a folder for the reports. */
     public static void main(String[] args) throws IOException {
-        // With a fault, so that the code which words a failure is loaded too.
+        // With faults, so that the code which words a failure or advice is loaded too.
         try (HttpServer server = ReferenceServer.of("--fault", "digits-coerced").listen()) {
             CompletableFuture<Void> overHttp = CompletableFuture.runAsync(
                     () -> rehearse("run", "--skip", ALIKE, "--url", server.url().toString()));
             rehearse(
                     "demo",
+                    "--fault",
+                    "unknown-tool-is-error",
+                    "--fault",
+                    "schema-draft-07",
                     "--skip",
                     ALIKE,
                     "--revision",

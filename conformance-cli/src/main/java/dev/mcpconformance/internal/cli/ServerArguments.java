@@ -44,7 +44,7 @@ record ServerArguments(
                     "--header needs --url. A server over stdio takes its credentials from --env.");
         }
         CommandTarget process = withEnvironmentAndDirectory((CommandTarget) server);
-        if (!login.equals(Login.NONE) || HttpTarget.wantsIssuer(process)) {
+        if (login.isAskedFor() || HttpTarget.wantsIssuer(process)) {
             throw new IllegalArgumentException(
                     "Logging in and {issuer} need --url. A server over stdio takes its credentials from --env.");
         }

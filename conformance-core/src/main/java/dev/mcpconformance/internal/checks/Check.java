@@ -39,6 +39,11 @@ public record Check(CheckInfo info, List<Step> steps, boolean reportsRaces, bool
         return new Builder(id, title);
     }
 
+    @Override
+    public int hashCode() {
+        return info.hashCode();
+    }
+
     /** The same with one more step. */
     public Check then(Need need, Consumer<Probe> body) {
         return new Check(

@@ -9,6 +9,8 @@ public enum Need {
     NOTHING,
     /** To run once on each route that a reply can take. */
     EACH_ROUTE,
+    /** To come well after the lists were fetched, so that the wait for what a listing draws has passed by itself. */
+    TIME_AFTER_LISTING,
     /** To come after the other checks of its connection, since its calls may change what theirs would get. */
     CHANGE_OF_STATE,
     /** A connection other than that of the survey. */

@@ -42,7 +42,7 @@ final class Scheduler {
         for (Task task : tasks) {
             switch (task.step().need()) {
                 case OPENING -> {}
-                case TIME_TO_LISTEN, NOTHING, EACH_ROUTE, CHANGE_OF_STATE, LAST_TURN ->
+                case TIME_TO_LISTEN, NOTHING, EACH_ROUTE, TIME_AFTER_LISTING, CHANGE_OF_STATE, LAST_TURN ->
                     turns.get(0).others().add(task);
                 case ANOTHER_CONNECTION, ODD_INPUT, REOPENING ->
                     turns.get(turns.size() - 1).others().add(task);

@@ -32,7 +32,7 @@ public final class Access implements AutoCloseable {
 
     /** Whether there is anything to do before the first connection. */
     public boolean isAskedFor() {
-        return !login.equals(Login.NONE);
+        return login.isAskedFor();
     }
 
     /** Gets a token, if the user asked for that. Throws {@link Unreachable} if it gets none, or cannot reach the authorization server. */

@@ -23,6 +23,15 @@ public record Login(
     public static final Login NONE =
             new Login(Optional.empty(), Optional.empty(), Optional.empty(), List.of(), false, Optional.empty());
 
+    public boolean isAskedFor() {
+        return authorizationServer.isPresent()
+                || clientId.isPresent()
+                || clientSecret.isPresent()
+                || !scopes.isEmpty()
+                || inBrowser
+                || issuer.isPresent();
+    }
+
     public Login at(String url) {
         URI named = Urls.parse(url.strip())
                 .filter(uri ->

@@ -79,6 +79,12 @@ public record CheckInfo(
         return named.withRevisions(revision -> !named.requirementsIn(revision).isEmpty());
     }
 
+    /** The id tells checks apart, and a hash of every requirement would be slow. */
+    @Override
+    public int hashCode() {
+        return id.hashCode();
+    }
+
     public String range() {
         return Revision.range(revisions);
     }

@@ -48,6 +48,11 @@ public record Requirement(
         return appliesTo(revision) || (transport.equals(over.toString()) && appliesTo(over.describedBy(revision)));
     }
 
+    @Override
+    public int hashCode() {
+        return key.hashCode();
+    }
+
     public boolean isMust() {
         return level == Level.MUST;
     }

@@ -3,6 +3,7 @@ package dev.mcpconformance.internal.checks.features;
 import static dev.mcpconformance.internal.checks.Check.check;
 
 import dev.mcpconformance.internal.checks.Check;
+import dev.mcpconformance.internal.checks.Need;
 import dev.mcpconformance.internal.checks.Probe;
 import dev.mcpconformance.internal.client.Halt;
 import dev.mcpconformance.internal.client.Session;
@@ -40,6 +41,7 @@ public final class ListChangeChecks {
                     "notification.list-changed-loop", "Listing does not announce a change of the list")
             .see("server/tools#list-changed-notification")
             .in(Era.HANDSHAKE)
+            .needs(Need.TIME_AFTER_LISTING)
             .run(server -> {
                 List<ListKind> kinds = ListKind.ANNOUNCED.stream()
                         .filter(kind -> server.survey().declares(kind.capability()))
