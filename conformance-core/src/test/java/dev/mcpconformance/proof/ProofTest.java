@@ -32,6 +32,7 @@ class ProofTest {
 
     private static final Pattern POINTS_AT_A_MEMBER =
             Pattern.compile("cause +/(result|params|inputSchema)\\S*/(?<member>[a-zA-Z]+) (?!is missing)");
+    private static final Pattern POINTS_AT_A_CHECK = Pattern.compile("It met what (\\S+) reports");
     private static final Set<String> SEEN_BROKEN = ConcurrentHashMap.newKeySet();
     private static final AtomicInteger PROVED = new AtomicInteger();
 
@@ -78,6 +79,7 @@ class ProofTest {
                 .containsExactlyInAnyOrderElementsOf(proof.problems());
         Citations.assertOfEachFailure(run);
         Reference.problems(run).forEach(ProofTest::assertShowsWhatItPointsAt);
+        assertEachSkipPointsAtAProblem(run);
         SEEN_BROKEN.addAll(Citations.brokenMusts(run));
         PROVED.incrementAndGet();
     }
@@ -87,6 +89,16 @@ class ProofTest {
         if (cause.find()) {
             assertThat(problem.message().substring(0, cause.start())).contains('"' + cause.group("member") + "\":");
         }
+    }
+
+    private static void assertEachSkipPointsAtAProblem(RunResults run) {
+        assertThat(run.results().stream()
+                        .filter(result -> result.verdict() == Verdict.SKIP)
+                        .flatMap(skip ->
+                                POINTS_AT_A_CHECK.matcher(skip.message()).results())
+                        .map(found -> found.group(1)))
+                .isSubsetOf(
+                        Reference.problems(run).stream().map(CheckResult::check).toList());
     }
 
     /** The summary calls a MUST judged if a check names it, so some fault must be seen to break it. */

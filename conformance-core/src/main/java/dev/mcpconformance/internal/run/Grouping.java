@@ -12,6 +12,7 @@ import dev.mcpconformance.internal.spec.Requirement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,7 @@ public final class Grouping {
                         Collectors.toList()));
         List<Result> reporters = new ArrayList<>();
         List<Result> shown = new ArrayList<>();
+        Map<List<Object>, Skip> passedOn = new HashMap<>();
         for (List<Result> ofCheck : byCheck.values()) {
             Function<Result, Optional<Result>> reporter = result ->
                     reporters.stream().filter(earlier -> shows(earlier, result)).findFirst();
@@ -46,15 +48,25 @@ public final class Grouping {
                     .toList();
             Result first = ofCheck.get(0);
             if (news.isEmpty() && !Catalogue.PRECONDITIONS.contains(first.check())) {
-                shown.add(first.asSkip(
-                        Skip.sameFaultAs(reporter.apply(first).orElseThrow().check()), null));
+                Skip skip = Skip.sameFaultAs(reporter.apply(first).orElseThrow().check());
+                shown.add(first.asSkip(skip, null));
+                passedOn.put(
+                        List.of(
+                                first.revision(),
+                                Skip.sameFaultAs(first.check()).text()),
+                        skip);
             }
             news.stream()
                     .filter(result -> result.fault().key().symptom().isShownOnce())
                     .forEach(reporters::add);
             shown.addAll(folded(news));
         }
-        return List.copyOf(shown);
+        // A skip must not point at a check that has just left its fault to another.
+        return shown.stream()
+                .map(result -> Optional.ofNullable(passedOn.get(List.of(result.revision(), result.text())))
+                        .map(skip -> result.asSkip(skip, result.subject()))
+                        .orElse(result))
+                .toList();
     }
 
     /** A known failure shows only other known ones. */

@@ -26,7 +26,7 @@ final class Mentions {
 
     private Mentions() {}
 
-    /** Those of its JSON pointers, or else the outermost of each member that it names and each string that it quotes. */
+    /** Those of its JSON pointers, or else the outermost of each member that it names and each string that it cites. */
     static List<JsonPointer> in(JsonNode json, String sentence) {
         List<JsonPointer> pointed = POINTER.matcher(sentence)
                 .results()
@@ -51,7 +51,7 @@ final class Mentions {
                 .map(MatchResult::group)
                 .flatMap(word -> Stream.concat(Stream.of(word), Stream.of(word.split("\\.", -1))))
                 .collect(Collectors.toCollection(HashSet::new));
-        Set<String> quoted = new HashSet<>();
+        Set<String> cited = new HashSet<>();
         List<JsonPointer> places = new ArrayList<>();
         Deque<Part> open = new ArrayDeque<>(List.of(new Part(JsonPointer.empty(), json)));
         for (int searched = 0; !open.isEmpty() && searched < MOST_SEARCHED && places.size() < MOST_PLACES; ) {
@@ -61,7 +61,7 @@ final class Mentions {
                 searched++;
                 JsonNode child = Outline.childOf(part.json(), name);
                 boolean isNamed = part.json().isObject() && words.remove(name);
-                if (isNamed || (isQuoted(child, sentence) && quoted.add(child.asText()))) {
+                if (isNamed || (isCited(child, sentence, words) && cited.add(child.asText()))) {
                     places.add(part.place().appendProperty(name));
                 }
                 if (child.isContainerNode()) {
@@ -72,9 +72,12 @@ final class Mentions {
         return places.stream().limit(MOST_PLACES).toList();
     }
 
-    private static boolean isQuoted(JsonNode value, String sentence) {
+    /** A string stands in quotes, or bare if it starts with a digit as a version does, or by its broken character. */
+    private static boolean isCited(JsonNode value, String sentence, Set<String> words) {
         String text = value.isTextual() ? value.asText() : "";
-        return (!text.isEmpty() && text.length() <= LONGEST_QUOTED && sentence.contains(Json.quote(text)))
+        boolean isShort = !text.isEmpty() && text.length() <= LONGEST_QUOTED;
+        return (isShort && sentence.contains(Json.quote(text)))
+                || (isShort && Character.isDigit(text.charAt(0)) && words.contains(text))
                 || (sentence.indexOf('\uFFFD') >= 0 && text.indexOf('\uFFFD') >= 0);
     }
 }

@@ -17,7 +17,9 @@ class ExcerptsTest {
             .mapToObj(index -> "{'name':'tool" + index + "'," + PADDING + ",'icons':[{'src':'icon" + index
                     + "'}],'password':'hunter22'}")
             .collect(Collectors.joining(
-                    ",", "{'result':{'tools':[", "]," + PADDING + ",'ttlMs':-1},'jsonrpc':'2.0','id':7}"));
+                    ",",
+                    "{'result':{'tools':[",
+                    "]," + PADDING + ",'ttlMs':-1,'v':'1900-01-01'},'jsonrpc':'2.0','id':7}"));
 
     @Test
     void shortFrameIsShownAsItCame() {
@@ -38,6 +40,7 @@ class ExcerptsTest {
             The result has 3 at /tools/9/name, and not 4.    | "name":"tool9"
             /result/tools/250/inputSchema is missing.        | {"name":"tool250",
             result.ttlMs is negative.                        | "ttlMs":-1
+            It serves 1900-01-01.                            | "v":"1900-01-01"
             The list gained "tool123" during the calls.      | "name":"tool123"
             """)
     void whatTheCauseSpeaksOfStaysInSight(String cause, String part) {
