@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -31,18 +32,19 @@ final class Mentions {
         List<JsonPointer> pointed = POINTER.matcher(sentence)
                 .results()
                 .map(found -> JsonPointer.compile(found.group()))
-                .flatMap(place -> Stream.of(place, RESULT.append(place))
-                        .filter(whole -> startsIn(json, whole, whole == place ? 1 : 2))
-                        .limit(1))
+                .flatMap(place -> fromTheTop(json, place).stream())
                 .limit(MOST_PLACES)
                 .toList();
         return (pointed.isEmpty() ? named(json, sentence) : pointed)
                 .stream().filter(place -> !SecretSigns.isSecretPlace(place)).toList();
     }
 
-    private static boolean startsIn(JsonNode json, JsonPointer place, int steps) {
-        JsonNode next = json.path(place.getMatchingProperty());
-        return !next.isMissingNode() && (steps == 1 || startsIn(next, place.tail(), steps - 1));
+    /** A pointer starts at the value or, like an expectation of the calls file, at its result. */
+    private static Optional<JsonPointer> fromTheTop(JsonNode json, JsonPointer place) {
+        return Stream.of(JsonPointer.empty(), RESULT)
+                .filter(start -> json.at(start).has(place.getMatchingProperty()))
+                .findFirst()
+                .map(start -> start.append(place));
     }
 
     private static List<JsonPointer> named(JsonNode json, String sentence) {
