@@ -72,7 +72,7 @@ final class RunOptions implements CommandLine.IModelTransformer {
         Stream.of(Option.values()).map(RunOptions::flag).forEach(command::addOption);
         return command.addOption(OptionSpec.builder(VERBOSE)
                 .type(boolean.class)
-                .description("Show every frame, and every result.")
+                .description("Show every frame, and every result in full, advice and skips included.")
                 .build());
     }
 
@@ -138,7 +138,7 @@ final class RunOptions implements CommandLine.IModelTransformer {
                         "N",
                         "The most calls that explore tools, with valid arguments and with invalid ones. Default: 5000 of each.");
             case SEED -> flag(option, "N", "Repeat the ids and orders of the run that printed this seed.");
-            case STRICT -> toggle(option, "Turn warnings into failures.");
+            case STRICT -> toggle(option, "Turn warnings, advice included, into failures.");
             case JUNIT_XML -> flag(option, "FILE", "Write the results as JUnit XML.");
             case JSON -> flag(option, "FILE", "Write the results as JSON.");
             case HTML -> flag(option, "FILE", "Write the results as one self-contained HTML page.");

@@ -113,7 +113,7 @@ public final class HeaderChecks {
             header("header.invalid-characters", "A header with a byte beyond ASCII is refused")
                     .verifies("header.invalid-characters")
                     .detail(
-                            "Fails if a tool is called in spite of its Mcp-Param-*. For Mcp-Name it only warns, since no such name exists and the request is refused either way.")
+                            "Fails if a tool is called in spite of its Mcp-Param-*. For Mcp-Name it is only advice, since no such name exists and the request is refused either way.")
                     .run(HeaderChecks::beyondAscii),
             header("header.base64-decoded", "Mcp-Name is decoded from Base64 before it is compared")
                     .verifies("header.base64-decoded")

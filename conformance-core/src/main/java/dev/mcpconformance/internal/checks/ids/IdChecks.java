@@ -34,7 +34,8 @@ public final class IdChecks {
     public static final String RANDOM = "id.random";
 
     private static final String PUNCTUATION = "!#$%&'()*+,-./:;<=>?@[]^_`{|}~";
-    private static final String BEYOND_JAVASCRIPT = "A warning at most, since JavaScript cannot hold such a number.";
+    private static final String BEYOND_JAVASCRIPT =
+            "JavaScript cannot hold such a number, so a changed or ignored one is only advice. A crash warns.";
     private static final long SAFE = (1L << 53) - 1;
     private static final Id AWKWARD = Id.of(" Open-1: \"é😀\" <&> " + counting(70) + " ");
 
@@ -134,7 +135,7 @@ public final class IdChecks {
                     "A string id keeps characters beyond the basic plane",
                     strings("[\\x{10000}-\\x{10FFFF}]", "face-😀", "clef-𝄞")),
             echo("id.long-string", "A long string id comes back whole")
-                    .detail("Refusing one of over 1,024 characters, under that id, only warns.")
+                    .detail("Refusing one of over 1,024 characters, under that id, is only advice.")
                     .onEachRoute(strings("^.{37}", counting(300), counting(5000))::tryOn),
             onEachRoute(
                     "id.uuid",

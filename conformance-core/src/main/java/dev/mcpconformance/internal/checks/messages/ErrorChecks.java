@@ -79,7 +79,7 @@ public final class ErrorChecks {
     private static Check.Builder invalid(String id, String title) {
         return check(id, title)
                 .detail(
-                        "No correct client sends this. Only a reply with an invented id fails; silence, a wrong code, serving it or a crash warns.")
+                        "No correct client sends this. Only a reply with an invented id fails. A crash or a hang warns, and silence, a wrong code or serving it is advice.")
                 .verifies("error.invalid-request-code", "id.unreadable-null", "id.unreadable-omitted")
                 .needs(Need.ODD_INPUT);
     }
