@@ -89,7 +89,7 @@ public final class Grouping {
     /** Where more than a few subjects are equally urgent, a single result stands for them all and lists them. */
     private static List<Result> folded(List<Result> ofCheck) {
         List<Result> results = new ArrayList<>(ofCheck);
-        boolean isFolded = false;
+
         for (Urgency urgency : List.of(Urgency.FAIL, Urgency.WARN, Urgency.ADVICE)) {
             List<Result> many = ofCheck.stream()
                     .filter(result -> Urgency.of(result) == urgency
@@ -108,15 +108,14 @@ public final class Grouping {
                         .toList();
                 results.removeIf(result ->
                         Urgency.of(result) == urgency && !result.fault().equals(Fault.NONE));
+                // No two results of a run may have one name.
+                String subject = results.stream().anyMatch(result -> result.subject() == null)
+                        ? many.size() + " more, " + urgency
+                        : null;
                 Result gravest = Collections.max(many, Comparator.comparing(Grouping::gravity));
                 results.add(
                         ofCheck.get(0).isOfAnEntry() ? results.size() : 0,
-                        // No two results of a run may have one name.
-                        gravest.standingFor(
-                                isFolded ? many.size() + " more, " + urgency : null,
-                                Evidence.of("affects", listed),
-                                broken));
-                isFolded = true;
+                        gravest.standingFor(subject, Evidence.of("affects", listed), broken));
             }
         }
         return results;
