@@ -45,7 +45,6 @@ final class ConsoleProgress implements Progress, AutoCloseable {
             terminal.out()
                     .println("Waiting for the server, which has opened no session in " + Durations.format(wait)
                             + ". --startup-timeout sets how long the kit waits.");
-            terminal.out().flush();
         }
     }
 
@@ -58,7 +57,6 @@ final class ConsoleProgress implements Progress, AutoCloseable {
             rewrite("Testing " + revision + "  " + 100 * done / total + "%  " + check.id());
         } else if (announced.add(revision)) {
             terminal.out().println("Testing " + revision);
-            terminal.out().flush();
         }
     }
 

@@ -18,6 +18,9 @@ import java.util.stream.Stream;
 
 /** A run for someone at a terminal, who sees its end first. So a run that passes fits a screen, and failures come last. */
 record ConsoleReport(Terminal terminal, boolean verbose) {
+    /** Ends a line that only names checks. */
+    static final String WHERE_IN_FULL = " (--verbose and --html explain each)";
+
     /** The lines of a run that passes, with those of its progress. */
     private static final int SCREEN = 30;
 
@@ -64,7 +67,7 @@ record ConsoleReport(Terminal terminal, boolean verbose) {
         List<String> counts = Stream.of(
                         skips.counts(),
                         known(run),
-                        TextReport.advice(run.results()).map(advice -> advice + " (--verbose and --html explain each)"))
+                        TextReport.advice(run.results()).map(advice -> advice + WHERE_IN_FULL))
                 .flatMap(Optional::stream)
                 .toList();
         int leastOfTable = ToolTable.lines(run.tools(), FEWEST_LINES_OF_TOOLS).size();
@@ -73,9 +76,9 @@ record ConsoleReport(Terminal terminal, boolean verbose) {
 
         List<String> warnings = new ConsoleWarnings(terminal, Urgency.WARN.in(run)).within(room);
         room -= warnings.size();
-        List<String> calm = calmResults(run);
-        boolean listsEach = run.results().size() <= FEW && calm.size() <= room;
-        room -= listsEach ? calm.size() : 0;
+        boolean listsEach = run.results().size() <= FEW && run.count(Verdict.PASS) + run.count(Verdict.SKIP) <= room;
+        List<String> calm = listsEach ? calmResults(run) : List.of();
+        room -= calm.size();
         List<String> table = ToolTable.lines(
                 run.tools(),
                 FEWEST_LINES_OF_TOOLS + Math.max(0, Math.min(room, ToolTable.SHORT - FEWEST_LINES_OF_TOOLS)));

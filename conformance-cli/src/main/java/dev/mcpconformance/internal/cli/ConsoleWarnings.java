@@ -61,7 +61,7 @@ record ConsoleWarnings(Terminal terminal, List<Result> warnings) {
                     .map(warning -> warning.check().id())
                     .distinct()
                     .collect(Collectors.joining(
-                            ", ", terminal.paint(Verdict.WARN, "WARN") + " ", " (--verbose and --html explain each)")));
+                            ", ", terminal.paint(Verdict.WARN, "WARN") + " ", ConsoleReport.WHERE_IN_FULL)));
         }
         lines.add("");
         return lines;

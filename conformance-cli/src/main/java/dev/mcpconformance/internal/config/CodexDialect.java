@@ -19,10 +19,7 @@ final class CodexDialect implements Dialect {
 
     @Override
     public Stream<ListedServer> servers(Document file) {
-        return file.json()
-                .path("mcp_servers")
-                .propertyStream()
-                .map(server -> ListedServer.of(file, server.getKey(), server.getValue(), this, Expansion.NONE));
+        return ListedServer.under("mcp_servers", file, this, Expansion.NONE);
     }
 
     @Override

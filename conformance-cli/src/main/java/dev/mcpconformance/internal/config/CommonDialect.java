@@ -13,10 +13,7 @@ final class CommonDialect implements Dialect {
 
     @Override
     public Stream<ListedServer> servers(Document file) {
-        return parts().stream()
-                .flatMap(list -> file.json().at("/" + list).properties().stream())
-                .map(server ->
-                        ListedServer.of(file, server.getKey(), server.getValue(), this, Expansion.BRACES_OR_SERVER));
+        return parts().stream().flatMap(part -> ListedServer.under(part, file, this, Expansion.BRACES_OR_SERVER));
     }
 
     @Override

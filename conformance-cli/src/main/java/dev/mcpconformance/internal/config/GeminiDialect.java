@@ -18,10 +18,8 @@ final class GeminiDialect implements Dialect {
     @Override
     public Stream<ListedServer> servers(Document file) {
         boolean isGeminis = isGeminis(file);
-        return file.json().path("mcpServers").properties().stream()
-                .filter(server -> isGeminis || hasOnlyHttpUrl(server.getValue()))
-                .map(server ->
-                        ListedServer.of(file, server.getKey(), server.getValue(), this, Expansion.BRACES_AND_BARE))
+        return ListedServer.under("mcpServers", file, this, Expansion.BRACES_AND_BARE)
+                .filter(server -> isGeminis || hasOnlyHttpUrl(server.json()))
                 .map(server ->
                         isLeftOut(server.name(), file.json().path("mcp")) ? server.with(Standing.INACTIVE) : server);
     }

@@ -1,6 +1,7 @@
 package dev.mcpconformance.internal.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.stream.Stream;
 
 /**
  * A server as a file lists it. Only the chosen one is read further, so a fault in another entry does no harm.
@@ -32,9 +33,19 @@ record ListedServer(
         }
     }
 
-    /** One of a file with one list. */
-    static ListedServer of(Document file, String name, JsonNode json, Dialect dialect, Expansion expansion) {
-        return new ListedServer(name, "", Standing.of(json), json, dialect, expansion, file.workspace());
+    /** Those in this {@linkplain Dialect#parts part} of a file that has no scopes. */
+    static Stream<ListedServer> under(String part, Document file, Dialect dialect, Expansion expansion) {
+        return file.json()
+                .at("/" + part)
+                .propertyStream()
+                .map(server -> new ListedServer(
+                        server.getKey(),
+                        "",
+                        Standing.of(server.getValue()),
+                        server.getValue(),
+                        dialect,
+                        expansion,
+                        file.workspace()));
     }
 
     ListedServer with(Standing other) {

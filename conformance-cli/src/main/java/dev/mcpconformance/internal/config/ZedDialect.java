@@ -15,10 +15,7 @@ final class ZedDialect implements Dialect {
 
     @Override
     public Stream<ListedServer> servers(Document file) {
-        return file.json()
-                .path("context_servers")
-                .propertyStream()
-                .map(server -> ListedServer.of(file, server.getKey(), server.getValue(), this, Expansion.NONE))
+        return ListedServer.under("context_servers", file, this, Expansion.NONE)
                 .map(server -> isOfExtension(server.json()) ? server.with(Standing.INACTIVE) : server);
     }
 

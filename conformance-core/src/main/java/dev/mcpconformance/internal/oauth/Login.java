@@ -23,6 +23,7 @@ public record Login(
     public static final Login NONE =
             new Login(Optional.empty(), Optional.empty(), Optional.empty(), List.of(), false, Optional.empty());
 
+    /** Whether it differs from {@link #NONE}. A record's first {@code equals} is slow, and this is asked before the server starts. */
     public boolean isAskedFor() {
         return authorizationServer.isPresent()
                 || clientId.isPresent()

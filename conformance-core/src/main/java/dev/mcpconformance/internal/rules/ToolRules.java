@@ -112,9 +112,8 @@ final class ToolRules {
     /** One tool in a listing. */
     record Listed(JsonNode json, Answer listing) {
         Finding finding(Verdict verdict, String cause) {
-            List<Evidence> evidence = List.of(
-                    Exhibits.sent(listing.request().sent()),
-                    Evidence.excerpt("tool", words -> Excerpts.of(json, words), ""));
+            List<Evidence> evidence =
+                    List.of(Exhibits.sent(listing.request().sent()), Evidence.of("tool", Excerpts.of(json, cause)));
             return Finding.of(verdict, cause, evidence).about(json.path("name").asText());
         }
     }

@@ -10,8 +10,6 @@ import dev.mcpconformance.internal.result.RunResult;
 import dev.mcpconformance.internal.result.Skip;
 import dev.mcpconformance.internal.spec.Requirement;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -112,10 +110,10 @@ public final class Grouping {
                 String subject = results.stream().anyMatch(result -> result.subject() == null)
                         ? many.size() + " more, " + urgency
                         : null;
-                Result gravest = Collections.max(many, Comparator.comparing(Grouping::gravity));
+
                 results.add(
                         ofCheck.get(0).isOfAnEntry() ? results.size() : 0,
-                        gravest.standingFor(subject, Evidence.of("affects", listed), broken));
+                        many.get(0).standingFor(subject, Evidence.of("affects", listed), broken));
             }
         }
         return results;

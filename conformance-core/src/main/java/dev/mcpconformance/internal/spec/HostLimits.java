@@ -8,12 +8,8 @@ import java.util.stream.Collectors;
 
 /** The table in {@code host-limits.tsv}. Its rows are model-labelled, and none was tried on its host. */
 public final class HostLimits {
-    private static final List<HostLimit> ALL = Kit.resource("host-limits.tsv")
-            .lines()
-            .filter(line -> !line.startsWith("#"))
-            .skip(1)
-            .map(HostLimits::parse)
-            .toList();
+    private static final List<HostLimit> ALL =
+            Kit.rows("host-limits.tsv").map(HostLimits::parse).toList();
     private static final Map<HostLimit.Kind, List<HostLimit>> BY_KIND =
             ALL.stream().collect(Collectors.groupingBy(HostLimit::kind, Collectors.toUnmodifiableList()));
 
@@ -27,8 +23,7 @@ public final class HostLimits {
         return BY_KIND.getOrDefault(kind, List.of());
     }
 
-    private static HostLimit parse(String row) {
-        String[] cells = row.split("\t", -1);
+    private static HostLimit parse(String[] cells) {
         return new HostLimit(
                 HostLimit.Kind.valueOf(cells[0].toUpperCase(Locale.ROOT).replace('-', '_')),
                 cells[1],

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.stream.Stream;
 
 /** The kit's own name and version. */
 public final class Kit {
@@ -14,7 +15,16 @@ public final class Kit {
 
     private Kit() {}
 
-    static String resource(String name) {
+    /** The cells of each row of a table, without its comments and its heading. */
+    static Stream<String[]> rows(String table) {
+        return resource(table)
+                .lines()
+                .filter(line -> !line.startsWith("#"))
+                .skip(1)
+                .map(row -> row.split("\t", -1));
+    }
+
+    private static String resource(String name) {
         try (InputStream in = requireNonNull(Kit.class.getResourceAsStream(name), name)) {
             return new String(in.readAllBytes(), UTF_8);
         } catch (IOException e) {

@@ -27,16 +27,11 @@ public final class Requirements {
 
     private static Map<String, Requirement> load() {
         Map<String, Requirement> byKey = new LinkedHashMap<>();
-        Kit.resource("requirements.tsv")
-                .lines()
-                .skip(1)
-                .map(Requirements::parse)
-                .forEach(row -> byKey.put(row.key(), row));
+        Kit.rows("requirements.tsv").map(Requirements::parse).forEach(row -> byKey.put(row.key(), row));
         return byKey;
     }
 
-    private static Requirement parse(String row) {
-        String[] cells = row.split("\t", -1);
+    private static Requirement parse(String[] cells) {
         Revision from = Revision.of(cells[2]).orElseThrow();
         Revision to = Revision.of(cells[3]).orElse(Revision.newest());
         return new Requirement(

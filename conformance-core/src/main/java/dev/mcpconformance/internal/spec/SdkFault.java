@@ -11,11 +11,7 @@ import java.util.Optional;
  * @param sign text that tells this fault from others of the same check
  */
 public record SdkFault(String sdk, String check, String transport, Optional<String> revision, String sign) {
-    private static final List<SdkFault> ALL = Kit.resource("sdk-faults.tsv")
-            .lines()
-            .filter(line -> !line.startsWith("#"))
-            .skip(1)
-            .map(row -> row.split("\t", -1))
+    private static final List<SdkFault> ALL = Kit.rows("sdk-faults.tsv")
             .map(cells -> new SdkFault(
                     cells[0], cells[1], cells[2], Optional.of(cells[3]).filter(date -> !date.equals("any")), cells[4]))
             .toList();

@@ -48,7 +48,7 @@ public final class SpecLinks {
 
     private static Revision nearestWith(String source, Revision revision) {
         if (source.endsWith("#http-with-sse")) {
-            return Revision.V2024_11_05;
+            return TransportKind.SSE.describedBy(revision);
         }
         if (revision.era() == Era.STATELESS) {
             return source.matches(GONE_WITH_THE_HANDSHAKE) ? Era.HANDSHAKE.newest() : revision;
@@ -59,7 +59,7 @@ public final class SpecLinks {
                 .filter(since -> page.startsWith(since.getKey()) && revision.isBefore(since.getValue()))
                 .map(Map.Entry::getValue)
                 .findFirst()
-                .orElse(isOfStreamableHttp && revision == Revision.V2024_11_05 ? Revision.V2025_03_26 : revision);
+                .orElse(isOfStreamableHttp ? TransportKind.HTTP.describedBy(revision) : revision);
     }
 
     private static String beforeTheMove(String source) {

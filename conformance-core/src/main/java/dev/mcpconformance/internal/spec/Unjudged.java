@@ -7,11 +7,8 @@ import java.util.stream.Collectors;
 
 /** Why a requirement has no check, from {@code unjudged.tsv}. A line for {@code area.*} covers the rest of that area. */
 public final class Unjudged {
-    private static final Map<String, String> REASONS = Kit.resource("unjudged.tsv")
-            .lines()
-            .skip(1)
-            .map(line -> line.split("\t", 2))
-            .collect(Collectors.toMap(cells -> cells[0], cells -> cells[1]));
+    private static final Map<String, String> REASONS =
+            Kit.rows("unjudged.tsv").collect(Collectors.toMap(cells -> cells[0], cells -> cells[1]));
 
     private Unjudged() {}
 

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 /** Shortens frames for people. JSON loses its depth first, and never what a reader came for. */
 public final class Excerpts {
     private static final int WIDTH = 200;
-    private static final int STRING_WIDTH = 80;
+    static final int STRING_WIDTH = 80;
 
     private static final List<JsonPointer> ESSENTIALS = pointers(
             "/jsonrpc",

@@ -8,12 +8,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A JSON value of which only some parts are shown. It starts as {@code {…}}, and an ellipsis stands for all that is left out. */
 final class Outline {
-    private static final int STRING_WIDTH = 80;
+    private static final int STRING_WIDTH = Excerpts.STRING_WIDTH;
     private static final int STRING_WIDTH_IN_FOCUS = 300;
     private static final int MOST_MEMBERS = 12;
     private static final int MOST_ELEMENTS = 6;
@@ -87,20 +88,23 @@ final class Outline {
             String text = cut(json.asText(), isInFocus ? STRING_WIDTH_IN_FOCUS : STRING_WIDTH);
             return json.isTextual() ? Json.quote(text) : text;
         }
-        StringBuilder out = new StringBuilder(json.isArray() ? "[" : "{");
-        int written = 0;
+        StringJoiner out = json.isArray() ? new StringJoiner(",", "[", "]") : new StringJoiner(",", "{", "}");
+        int unwritten = shown.size();
         boolean isInAGap = false;
         for (String name : (Iterable<String>) namesIn(json)::iterator) {
             Outline part = shown.get(name);
-            if (part != null || !isInAGap) {
-                out.append(out.length() > 1 ? "," : "").append(part == null ? "…" : label(name) + part);
+            if (part != null) {
+                out.add(label(name) + part);
+                unwritten--;
+            } else if (!isInAGap) {
+                out.add("…");
             }
             isInAGap = part == null;
-            if (isInAGap ? written == shown.size() : ++written == json.size()) {
+            if (isInAGap && unwritten == 0) {
                 break;
             }
         }
-        return out.append(json.isArray() ? ']' : '}').toString();
+        return out.toString();
     }
 
     /** A broken character of a string in focus stays in sight, without the text around it, which could be half a secret. */
